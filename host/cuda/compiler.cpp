@@ -1,0 +1,51 @@
+#include "host/cuda/compiler.hpp"
+
+#include <memory>
+#include <type_traits>
+
+#include <fmt/core.h>
+#include <nvrtc.h>
+
+#include <portakern/error.hpp>
+
+namespace portakern::detail {
+namespace {
+
+void check(nvrtcResult status) {
+  if (status != NVRTC_SUCCESS) throw DeviceFailed(fmt::format("NVRTC failed: {}", nvrtcGetErrorString(status)));
+}
+
+std::string fetch(nvrtcProgram program, decltype(nvrtcGetCUBINSize)* get_size, decltype(nvrtcGetCUBIN)* get) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string bytes(size, '\0');
+  check(get(program, bytes.data()));
+  return bytes;
+}
+
+std::string option_for(int architecture) { return fmt::format("--gpu-architecture=sm_{}", architecture); }
+
+}  // namespace
+
+std::string compile_with_nvrtc(const std::string& source, int architecture) {
+  nvrtcProgram program = nullptr;
+  check(nvrtcCreateProgram(&program, source.c_str(), "portakern.cu", 0, nullptr, nullptr));
+  const std::shared_ptr<void> owner(nullptr, [&](void*) { nvrtcDestroyProgram(&program); });
+
+  const std::string option = option_for(architecture);
+  const char* const options = option.c_str();
+  if (nvrtcCompileProgram(program, 1, &options) != NVRTC_SUCCESS) {
+    throw DeviceFailed(fmt::format("NVRTC refused a kernel for sm_{}; use a CUDA toolkit that knows it. It said:\n{}",
+                                   architecture, fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str()));
+  }
+  return fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
+}
+
+std::string nvrtc_identity(int architecture) {
+  int major = 0;
+  int minor = 0;
+  check(nvrtcVersion(&major, &minor));
+  return fmt::format("NVRTC {}.{} {}", major, minor, option_for(architecture));
+}
+
+}  // namespace portakern::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace portakern::detail {
+
+/// Machine code for a compute capability, such as 90. It needs no GPU. Throws DeviceFailed with the compiler's log.
+std::string compile_with_nvrtc(const std::string& source, int architecture);
+
+/// The compiler's version and options.
+std::string nvrtc_identity(int architecture);
+
+}  // namespace portakern::detail

@@ -1,0 +1,94 @@
+#include <portakern/device.hpp>
+
+#include <algorithm>
+
+#include "host/discovery.hpp"
+#include "host/region.hpp"
+#include "host/runtime.hpp"
+
+namespace portakern {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::size_t staging_size = std::size_t{8} << 20;
+
+// Calls `transfer(offset, staging)` for each piece of `size` bytes.
+template <class Transfer>
+void for_each_staged_piece(Runtime& runtime, std::size_t size, const Transfer& transfer) {
+  const auto staging = runtime.allocate_pinned(std::min(size, staging_size));
+  for (std::size_t offset = 0; offset < size; offset += staging_size) {
+    transfer(offset, std::span(staging.get(), std::min(size - offset, staging_size)));
+  }
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> infos;
+  for (DeviceEntry& entry : find_devices()) infos.push_back(std::move(entry.info));
+  return infos;
+}
+
+Device Device::open(std::string_view spec) {
+  auto settings = Settings::from_environment();
+  const std::string wanted = spec.empty() ? environment("PORTAKERN_DEVICE") : std::string(spec);
+  return open_device(choose_device(find_devices(), wanted), std::move(settings));
+}
+
+const DeviceInfo& Device::info() const { return runtime_->info(); }
+
+void Device::finish() const { runtime_->finish(); }
+
+void Device::trim() const { runtime_->trim(); }
+
+Region Device::allocate_bytes(std::size_t size) const { return runtime_->allocate(size); }
+
+std::shared_ptr<void> Device::allocate_pinned_bytes(std::size_t size) const { return runtime_->allocate_pinned(size); }
+
+// Drivers are slow on pageable memory, and spin while they wait for the queue, so we stage it ourselves.
+void Device::write_bytes(std::span<const std::byte> from, const Region& to) const {
+  runtime_->check_owner(to);
+  check_same_size(from.size(), size_of(to));
+  if (from.empty()) return;
+  if (!runtime_->reaches(from)) {
+    return for_each_staged_piece(*runtime_, from.size(), [&](std::size_t offset, std::span<std::byte> staging) {
+      std::ranges::copy(from.subspan(offset, staging.size()), staging.begin());
+      write_bytes(staging, part_of(to, offset, staging.size()));
+    });
+  }
+  const DrainOnError guard(runtime_->backend());
+  runtime_->with_room([&] { runtime_->backend().write(Queue::compute, from, to); });
+  finish();
+}
+
+void Device::read_bytes(const Region& from, std::span<std::byte> to) const {
+  runtime_->check_owner(from);
+  check_same_size(size_of(from), to.size());
+  if (to.empty()) return;
+  if (!runtime_->reaches(to)) {
+    return for_each_staged_piece(*runtime_, to.size(), [&](std::size_t offset, std::span<std::byte> staging) {
+      read_bytes(part_of(from, offset, staging.size()), staging);
+      std::ranges::copy(staging, to.subspan(offset).begin());
+    });
+  }
+  const DrainOnError guard(runtime_->backend());
+  runtime_->with_room([&] { runtime_->backend().read(Queue::compute, from, to); });
+  finish();
+}
+
+void Device::copy_bytes(const Region& from, const Region& to) const {
+  runtime_->check_owner(from);
+  runtime_->check_owner(to);
+  check_same_size(size_of(from), size_of(to));
+  if (size_of(to) == 0 || check_overlap(from, to)) return;
+  runtime_->with_room([&] { runtime_->backend().copy(from, to); });
+}
+
+void Device::zero_bytes(const Region& region) const {
+  runtime_->check_owner(region);
+  if (size_of(region) != 0) runtime_->with_room([&] { runtime_->backend().zero(region); });
+}
+
+}  // namespace portakern

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "host/backend.hpp"
+
+namespace portakern::detail {
+
+/// The devices of one back end, in the order that numbers their specs.
+std::vector<DeviceEntry> find_opencl_devices();
+std::vector<DeviceEntry> find_cuda_devices();
+
+/// The devices of both, best first.
+std::vector<DeviceEntry> find_devices();
+void sort_best_first(std::vector<DeviceEntry>& devices);
+
+/// An empty spec matches any device.
+bool matches(const DeviceInfo& info, std::string_view spec);
+
+/// The first of `devices` that matches `spec`.
+DeviceEntry choose_device(const std::vector<DeviceEntry>& devices, std::string_view spec);
+
+/// Throws the NoDevice for a spec that matches none of `devices`.
+[[noreturn]] void refuse_spec(const std::vector<DeviceEntry>& devices, std::string_view spec);
+
+}  // namespace portakern::detail

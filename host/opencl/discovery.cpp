@@ -1,0 +1,114 @@
+#include "host/discovery.hpp"
+
+#include <fmt/core.h>
+
+#include "host/opencl/backend.hpp"
+
+namespace portakern::detail {
+namespace {
+
+// Drivers pad their strings with blanks and NULs.
+std::string trimmed(std::string text) {
+  const std::string_view padding(" \0", 2);
+  text.erase(text.find_last_not_of(padding) + 1);
+  return text.erase(0, text.find_first_not_of(padding));
+}
+
+DeviceType type_of(const cl::Device& device) {
+  // A simulator claims every type at once, and is no GPU.
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  if ((type & CL_DEVICE_TYPE_CPU) != 0) return DeviceType::cpu;
+  return (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::gpu : DeviceType::other;
+}
+
+Variant variant_of(const cl::Device& device, DeviceType type) {
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
+      device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= first_ptx_generation) {
+    return ptx_variant;
+  }
+  const cl_uint width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>();
+  if (type != DeviceType::cpu || width < 4) return scalar_variant;
+  return width >= 16 ? vector16_variant : vector8_variant;
+}
+
+double operations_per_second(const cl::Device& device, const DeviceInfo& info, const Variant& variant) {
+  constexpr double narrowest_gpu_lanes = 8;  // Intel's.
+  const double lanes = variant.inline_ptx ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
+  const double megahertz = std::max<cl_uint>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(), 300);
+  return info.compute_units * lanes * megahertz * 1e6;
+}
+
+// What a platform or a device fails to tell must not hide the others.
+template <class Call>
+void ignoring_faults(const Call& call) {
+  try {
+    call();
+  } catch (const cl::Error&) {
+  }
+}
+
+bool can_run_kernels(const cl::Device& device) {
+  const std::string version = device.getInfo<CL_DEVICE_VERSION>();
+  return device.getInfo<CL_DEVICE_AVAILABLE>() != CL_FALSE &&
+         device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() != CL_FALSE &&
+         device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() != CL_FALSE && !version.starts_with("OpenCL 1.0") &&
+         !version.starts_with("OpenCL 1.1");
+}
+
+}  // namespace
+
+DeviceEntry describe(const cl::Device& device) {
+  cl_platform_id platform_id = nullptr;
+  device.getInfo(CL_DEVICE_PLATFORM, &platform_id);
+  const cl::Platform platform(platform_id);
+  const std::string platform_name = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
+
+  DeviceInfo info;
+  info.backend = "opencl";
+  info.name = trimmed(device.getInfo<CL_DEVICE_NAME>());
+  info.driver = fmt::format("{} {}", platform_name, trimmed(device.getInfo<CL_DRIVER_VERSION>()));
+  info.type = type_of(device);
+  info.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+  info.memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+  info.largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  info.local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+
+  Traits traits;
+  traits.variant = variant_of(device, info.type);
+  traits.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
+  traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE;
+  traits.reaches_pageable_memory = info.type == DeviceType::cpu;
+  traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.
+  traits.operations_per_second = operations_per_second(device, info, traits.variant);
+  if (platform_name != "Portable Computing Language") {  // PoCL's own cache is faster than loading its binaries.
+    traits.binary_identity = fmt::format("{}\n{}\n{}\n{}", trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),
+                                         info.driver, info.name, opencl_build_options);
+  }
+
+  auto open = [device]() -> std::unique_ptr<Backend> {
+    return translating_errors(
+        [&] { return std::make_unique<OpenClBackend>(cl::CommandQueue(cl::Context(device), device)); });
+  };
+  return {std::move(info), std::move(traits), std::move(open)};
+}
+
+std::vector<DeviceEntry> find_opencl_devices() {
+  std::vector<cl::Platform> platforms;
+  ignoring_faults([&] { cl::Platform::get(&platforms); });
+
+  std::vector<DeviceEntry> entries;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    ignoring_faults([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+    for (const cl::Device& device : devices) {
+      ignoring_faults([&] {
+        if (!can_run_kernels(device)) return;
+        entries.push_back(describe(device));
+        entries.back().info.spec = fmt::format("opencl:{}", entries.size() - 1);
+      });
+    }
+  }
+  return entries;
+}
+
+}  // namespace portakern::detail

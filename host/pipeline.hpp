@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+
+#include <portakern/device.hpp>
+
+#include "host/runtime.hpp"
+
+namespace portakern::detail {
+
+/// Streams host memory through the device in chunks. One chunk's upload, another's kernels and a third's download
+/// overlap. Pageable memory is staged through pinned memory, and pinned memory is used as it is.
+class Pipeline {
+ public:
+  /// Queues the kernels of one chunk, given its inputs and its output on the device.
+  using Work = std::function<void(std::span<const View<const std::uint8_t>> inputs, const View<std::uint8_t>& output)>;
+
+  explicit Pipeline(const Device& device) : runtime_(device.runtime()), guard_(runtime_.backend()) {}
+
+  /// A good size for a chunk's inputs together, and for its output.
+  [[nodiscard]] std::size_t chunk_size() const;
+
+  /// Queues a chunk. Its host memory is in use until finish() returns or an exception leaves this object's scope.
+  void push(std::initializer_list<std::span<const std::byte>> inputs, std::span<std::byte> output, const Work& work);
+  void finish();
+
+ private:
+  struct Slot {
+    Region memory;
+    std::shared_ptr<std::byte> staging;  // Laid out as `memory` is.
+    std::shared_ptr<Event> done;
+    std::span<const std::byte> staged_output;
+    std::span<std::byte> output;
+  };
+
+  void reserve(Slot& slot, std::size_t size);
+  std::span<std::byte> staging_for(Slot& slot, const Region& part);
+  void retire(Slot& slot);
+  void order(Queue first, Queue second);
+
+  Runtime& runtime_;
+  std::array<Slot, 4> slots_;
+  std::size_t pushed_ = 0;
+  DrainOnError guard_;
+};
+
+/// Streams `in` to `out`, which has the same size, in chunks of whole records.
+void stream_records(const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out,
+                    std::size_t record_size,
+                    const std::function<void(const View<const std::uint8_t>&, const View<std::uint8_t>&)>& work);
+
+}  // namespace portakern::detail
