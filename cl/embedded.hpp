@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace portakern::detail {
+
+/// The text of a file of cl/, such as "aes/ecb.cl", as it was at build time.
+std::string_view embedded_text(std::string_view path);
+
+}  // namespace portakern::detail

@@ -1,0 +1,19 @@
+// The first launch of a + b or, where `subtract` is 1, of a + ~b + 1.
+KERNEL void limbs_add_segments(ulong first_group, uint a_count, GLOBAL const uint* a, ulong a_offset, uint b_count,
+                               GLOBAL const uint* b, ulong b_offset, uint subtract, uint segment_limbs,
+                               GLOBAL uint* summaries, ulong summaries_offset, uint count, GLOBAL uint* sum,
+                               ulong sum_offset) {
+  LOCAL_ARRAY CarryScan scan;
+  const uint first = (uint)group_index() * segment_limbs;
+  const uint limbs = min(segment_limbs, count - first);
+  SegmentSum segment = start_segment(&scan, segment_limbs, first == 0 ? subtract : 0);
+  for (uint tile = 0; tile < limbs; tile += 4 * GROUP_SIZE) {
+    const uint place = tile + 4 * local_index();
+    const Quad x = load_limbs(a + a_offset, a_count, first + place);
+    Quad y = load_limbs(b + b_offset, b_count, first + place);
+    UNROLL
+    for (uint i = 0; i < 4; ++i) y.word[i] ^= 0u - subtract;
+    store_limbs(sum + sum_offset, count, first + place, add_in_segment(&scan, &segment, place, x, y));
+  }
+  finish_segment(&scan, segment, summaries + summaries_offset + group_index());
+}

@@ -1,0 +1,25 @@
+// The shared subset, as CUDA. The library defines GROUP_SIZE, WORD_LANES and INLINE_PTX above this text.
+
+typedef unsigned char uchar;
+typedef unsigned int uint;
+typedef unsigned long long ulong;
+
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
+#define FUNCTION __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__
+#define CONSTANT_ARRAY __constant__ const
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+#define local_index() threadIdx.x
+#define launch_group_index() blockIdx.x
+#define local_barrier() __syncthreads()
+
+#define atomic_add_uint atomicAdd
+#define atomic_or_uint atomicOr
+#define atomic_min_uint atomicMin
+#define atomic_max_uint atomicMax
+
+FUNCTION uint multiply_high(uint a, uint b) { return __umulhi(a, b); }

@@ -1,0 +1,25 @@
+#pragma once
+
+// The shared subset, as host C++. A family includes its core functions, and never its kernels, in this namespace.
+
+#include <cstdint>
+
+#define WORD_LANES 1
+#define INLINE_PTX 0
+
+#define FUNCTION inline
+#define CONSTANT_ARRAY inline constexpr
+#define UNROLL
+#define NO_UNROLL
+
+namespace portakern::core {
+
+using uchar = std::uint8_t;
+using uint = std::uint32_t;
+using ulong = std::uint64_t;
+
+FUNCTION uint multiply_high(uint a, uint b) { return static_cast<uint>(ulong{a} * b >> 32); }
+
+#include "cl/prelude/words.cl"
+
+}  // namespace portakern::core

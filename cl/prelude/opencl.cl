@@ -1,0 +1,34 @@
+// The shared subset, as OpenCL C 1.2. The library defines GROUP_SIZE, WORD_LANES and INLINE_PTX above this text.
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#ifndef FUNCTION  // A simulator may need functions that are not inlined.
+#define FUNCTION static inline __attribute__((always_inline))
+#endif
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_ARRAY __local
+#define CONSTANT_ARRAY __constant
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+// Macros, because some compilers look for these calls in the kernel itself.
+#define local_index() ((uint)get_local_id(0))
+#define launch_group_index() ((uint)get_group_id(0))
+#define local_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+
+#define atomic_add_uint atomic_add
+#define atomic_or_uint atomic_or
+#define atomic_min_uint atomic_min
+#define atomic_max_uint atomic_max
+
+#if WORD_LANES == 16
+typedef uint16 Word;
+#define word_from_lanes(lanes) vload16(0, lanes)
+#define word_to_lanes(word, lanes) vstore16(word, 0, lanes)
+#elif WORD_LANES == 8
+typedef uint8 Word;
+#define word_from_lanes(lanes) vload8(0, lanes)
+#define word_to_lanes(word, lanes) vstore8(word, 0, lanes)
+#endif
+
+FUNCTION uint multiply_high(uint a, uint b) { return mul_hi(a, b); }

@@ -1,0 +1,46 @@
+// Primitives on words. A Word is one uint for each of the WORD_LANES problems that a work-item solves at once.
+
+#if WORD_LANES == 1
+typedef uint Word;
+FUNCTION Word word_from_lanes(const uint* lanes) { return lanes[0]; }
+FUNCTION void word_to_lanes(Word word, uint* lanes) { lanes[0] = word; }
+FUNCTION bool any_lane_at_most(Word word, uint limit) { return word <= limit; }
+#else
+FUNCTION bool any_lane_at_most(Word word, uint limit) { return any(word <= limit); }
+#endif
+
+FUNCTION Word rotate_left(Word x, uint bits) {
+#ifdef __OPENCL_VERSION__
+  return rotate(x, (Word)bits);
+#else
+  return x << (bits & 31) | x >> ((32 - bits) & 31);
+#endif
+}
+
+FUNCTION Word rotate_right(Word x, uint bits) { return rotate_left(x, 32 - bits); }
+
+// Bits of `a` where `mask` is set, and of `b` elsewhere.
+FUNCTION Word choose_bits(Word mask, Word a, Word b) { return b ^ (mask & (a ^ b)); }
+
+// a + b, for a kernel whose rotates and logic fill the integer pipe. `one` is a kernel argument that holds 1.
+FUNCTION Word add_on_idle_pipe(Word a, Word b, uint one) {
+#if INLINE_PTX
+  // NVIDIA multiplies in a pipe of its own. As plain code, the compiler would factor `one` out of a run of these.
+  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(one));
+  return b;
+#else
+  (void)one;
+  return a + b;
+#endif
+}
+
+// Byte `index` of `word`, times `scale`, plus `base`: the address of a table's entry. `scale` is below 256.
+FUNCTION uint scale_byte(uint word, uint index, uint scale, uint base) {
+#if INLINE_PTX
+  uint address;  // One instruction, in the multiply pipe.
+  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(address) : "r"(word), "r"(scale << 8 * index), "r"(base));
+  return address;
+#else
+  return (word >> 8 * index & 255) * scale + base;
+#endif
+}

@@ -1,0 +1,65 @@
+// SHA-256's compression function, after FIPS 180-4. `one` is as add_on_idle_pipe takes it.
+
+typedef struct {
+  uint word[16];
+} Sha256Block;
+
+CONSTANT_ARRAY uint sha256_initial_state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                                               0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+
+CONSTANT_ARRAY uint sha256_round_constants[64] = {
+    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+    0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+    0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+    0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+    0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+    0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+    0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+    0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
+
+FUNCTION Word sha256_big_sigma0(Word x) { return rotate_right(x, 2) ^ rotate_right(x, 13) ^ rotate_right(x, 22); }
+FUNCTION Word sha256_big_sigma1(Word x) { return rotate_right(x, 6) ^ rotate_right(x, 11) ^ rotate_right(x, 25); }
+FUNCTION Word sha256_small_sigma0(Word x) { return rotate_right(x, 7) ^ rotate_right(x, 18) ^ x >> 3; }
+FUNCTION Word sha256_small_sigma1(Word x) { return rotate_right(x, 17) ^ rotate_right(x, 19) ^ x >> 10; }
+FUNCTION Word sha256_majority(Word a, Word b, Word c) { return (a & b) | (c & (a | b)); }
+
+// Word t of the schedule, of which `w` holds the last sixteen.
+FUNCTION Word sha256_next_word(const Word* w, uint t, uint one) {
+  const Word s0 = sha256_small_sigma0(w[(t + 1) % 16]);
+  const Word s1 = sha256_small_sigma1(w[(t + 14) % 16]);
+  // In a search, most terms of the early words are constant. Plain adds let the compiler gather and hoist them.
+  if (t < 30) return w[t % 16] + s0 + w[(t + 9) % 16] + s1;
+  return add_on_idle_pipe(s1, add_on_idle_pipe(w[(t + 9) % 16], add_on_idle_pipe(s0, w[t % 16], one), one), one);
+}
+
+// `v` holds the working variables a to h.
+FUNCTION void sha256_round(Word* v, Word word, uint constant_word, uint one) {
+  // Adding a constant has an instruction of its own, which is faster here than a multiply.
+  Word t1 = add_on_idle_pipe(v[7], word + constant_word, one);
+  t1 = add_on_idle_pipe(choose_bits(v[4], v[5], v[6]), t1, one);
+  t1 = add_on_idle_pipe(sha256_big_sigma1(v[4]), t1, one);
+  const Word t2 = add_on_idle_pipe(sha256_majority(v[0], v[1], v[2]), sha256_big_sigma0(v[0]), one);
+  UNROLL
+  for (uint i = 7; i > 0; --i) v[i] = v[i - 1];
+  v[4] = add_on_idle_pipe(t1, v[4], one);
+  v[0] = add_on_idle_pipe(t1, t2, one);
+}
+
+FUNCTION void sha256_start(Word* state) {
+  UNROLL
+  for (uint i = 0; i < 8; ++i) state[i] = sha256_initial_state[i];
+}
+
+// `block` holds big-endian words, and is used up.
+FUNCTION void sha256_compress(Word* state, Word* block, uint one) {
+  Word v[8];
+  UNROLL
+  for (uint i = 0; i < 8; ++i) v[i] = state[i];
+  UNROLL
+  for (uint t = 0; t < 64; ++t) {
+    if (t >= 16) block[t % 16] = sha256_next_word(block, t, one);
+    sha256_round(v, block[t % 16], sha256_round_constants[t], one);
+  }
+  UNROLL
+  for (uint i = 0; i < 8; ++i) state[i] += v[i];
+}

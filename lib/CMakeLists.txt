@@ -1,0 +1,27 @@
+include("${PROJECT_SOURCE_DIR}/cl/kernels.cmake")
+
+add_library(portakern
+  "${embedded_kernels}"
+  aes/aes.cpp
+  aes/stream.cpp
+  bench/kernels.cpp
+  cubehash/x11.cpp
+  integer/integer.cpp
+  integer/limbs.cpp
+  integer/size_limit.cpp
+  integer/text.cpp
+  search/candidates.cpp
+  search/puzzle.cpp
+  search/search.cpp
+  source.cpp
+  verdict.cpp)
+add_library(portakern::portakern ALIAS portakern)
+
+portakern_own_target(portakern)
+target_compile_features(portakern PUBLIC cxx_std_20)
+target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+set_target_properties(portakern PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  WINDOWS_EXPORT_ALL_SYMBOLS ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,0 +1,76 @@
+#include "lib/bench/kernels.hpp"
+
+#include "host/arithmetic.hpp"
+#include "host/runtime.hpp"
+#include "lib/recipes.hpp"
+#include "lib/source.hpp"
+
+namespace portakern::detail {
+namespace {
+
+constexpr std::uint32_t group_words = 1024;
+
+void launch_random(const Program& program, std::uint32_t seed, const View<std::uint32_t>& words) {
+  program.launch("bench_random", {divide_up(words.size(), group_words), 20.0 * group_words}, seed, group_words,
+                 std::uint64_t{words.size()}, words);
+}
+
+void launch_alu(const Program& program, std::uint32_t turns, const View<const std::uint32_t>& in,
+                const View<std::uint32_t>& out) {
+  const Variant& variant = program.variant();
+  const Grid grid{in.size() / variant.group_size / variant.word_lanes,
+                  alu_operations_per_turn * turns * variant.group_size};
+  program.launch("bench_alu", grid, turns, in, out);
+}
+
+void launch_copy(const Program& program, const View<const std::uint32_t>& in, const View<std::uint32_t>& out) {
+  program.launch("bench_copy", {divide_up(in.size(), group_words), 2.0 * group_words}, group_words,
+                 std::uint64_t{in.size()}, in, out);
+}
+
+bool gives_known_answer(const Program& program) {
+  const auto words = program.device().allocate<std::uint32_t>(256);
+  const auto copy = program.device().allocate<std::uint32_t>(words.size());
+  launch_random(program, 1, words);
+  launch_alu(program, 1, words, words);
+  launch_copy(program, words, copy);
+  std::vector<std::uint32_t> expected(words.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = core::rotate_and_xor(core::random_word(1, i), 1);
+  return program.device().download(copy) == expected;
+}
+
+std::string source(Language language, const Variant& variant) {
+  return compose_source(language, variant, Words::lane_parallel, {"bench/core.cl", "bench/kernels.cl"});
+}
+
+}  // namespace
+
+const Recipe bench_recipe{"bench", source, gives_known_answer};
+
+void fill_random(const Device& device, std::uint32_t seed, const View<std::uint32_t>& words) {
+  launch_random(Program(device, bench_recipe), seed, words);
+}
+
+void run_alu(const Device& device, std::uint32_t turns, const View<const std::uint32_t>& in,
+             const View<std::uint32_t>& out) {
+  launch_alu(Program(device, bench_recipe), turns, in, out);
+}
+
+void run_copy(const Device& device, const View<const std::uint32_t>& in, const View<std::uint32_t>& out) {
+  launch_copy(Program(device, bench_recipe), in, out);
+}
+
+void run_link(const Device& device, std::span<const std::byte> from, const View<std::byte>& uploaded,
+              const View<const std::byte>& downloaded, std::span<std::byte> to) {
+  device.finish();
+  Runtime& runtime = device.runtime();
+  Backend& backend = runtime.backend();
+  const DrainOnError guard(backend);
+  backend.write(Queue::upload, from, uploaded.region());
+  const auto written = backend.mark(Queue::upload);
+  backend.read(Queue::download, downloaded.region(), to);
+  runtime.wait(*backend.mark(Queue::download));
+  runtime.wait(*written);
+}
+
+}  // namespace portakern::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <portakern/control.hpp>
+#include <portakern/error.hpp>
+
+namespace portakern::detail {
+
+/// Long work calls this between its steps.
+inline void report_progress(const Control& control, double done, double total) {
+  if (control.progress) control.progress(done, total);
+  if (done < total && control.stop.stop_requested()) throw Stopped("the work was stopped on request");
+}
+
+}  // namespace portakern::detail

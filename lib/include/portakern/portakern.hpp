@@ -1,0 +1,10 @@
+#pragma once
+
+// The whole library, but for the opt-in <portakern/opencl.hpp> and <portakern/cuda.hpp>.
+
+#include <portakern/aes.hpp>
+#include <portakern/cubehash.hpp>
+#include <portakern/device.hpp>
+#include <portakern/integer.hpp>
+#include <portakern/limbs.hpp>
+#include <portakern/search.hpp>

@@ -1,0 +1,135 @@
+#include <portakern/limbs.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "host/arithmetic.hpp"
+#include "host/region.hpp"
+#include "lib/recipes.hpp"
+#include "lib/source.hpp"
+
+namespace portakern {
+
+using namespace detail;
+using limbs::Operand;
+using limbs::Result;
+
+namespace {
+
+constexpr std::uint32_t group_limbs = 2048;
+// Each group of a sum's second launch may read all lower summaries, so there cannot be many.
+constexpr std::size_t most_segments = 8192;
+// Most numbers differ in their highest limbs, so a comparison starts with a short look.
+constexpr std::size_t first_window = 2 * std::size_t{group_limbs};
+
+Grid grid_for(std::size_t limbs, std::uint32_t limbs_per_group = group_limbs) {
+  return {divide_up(limbs, limbs_per_group), 8.0 * limbs_per_group};
+}
+
+std::uint32_t count_of(const Operand& number) {
+  if (number.size() > limbs::max_count) {
+    throw LimitExceeded(fmt::format("a number has {} limbs; the limit is 2^30", number.size()));
+  }
+  return static_cast<std::uint32_t>(number.size());
+}
+
+void add_or_subtract(const Program& program, const Operand& a, const Operand& b, bool subtract, const Result& sum) {
+  check_overlap(a.region(), sum.region());
+  check_overlap(b.region(), sum.region());
+  const std::uint32_t count = count_of(sum);
+  if (count == 0) return;
+  const auto segment_limbs = static_cast<std::uint32_t>(round_up(divide_up(count, most_segments), group_limbs));
+  const Grid grid = grid_for(count, segment_limbs);
+  const auto summaries = program.device().allocate<std::uint32_t>(grid.groups);
+  program.launch("limbs_add_segments", grid, count_of(a), a, count_of(b), b, std::uint32_t{subtract}, segment_limbs,
+                 summaries, count, sum);
+  if (grid.groups > 1) program.launch("limbs_apply_carries", grid, segment_limbs, summaries, count, sum);
+}
+
+// The result is the bits of `a` from `position` on, which is negative for a left shift.
+void extract(const Program& program, Operand a, std::int64_t position, const Result& result) {
+  if (check_overlap(a.region(), result.region())) {  // A group would read what another has written.
+    const auto original = program.device().allocate<std::uint32_t>(a.size());
+    program.device().copy(a, original);
+    a = original;
+  }
+  program.launch("limbs_shift", grid_for(result.size()), count_of(a), a, static_cast<std::uint32_t>(position >> 5),
+                 static_cast<std::uint32_t>(position & 31), group_limbs, count_of(result), result);
+}
+
+// All longer shifts give the same: zero.
+std::int64_t bounded_shift(std::uint64_t bits) {
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(bits, 32 * limbs::max_count));
+}
+
+// As limbs_find_difference gives it.
+std::uint32_t highest_difference(const Program& program, const Operand& a, const Operand& b) {
+  const auto highest = program.device().allocate<std::uint32_t>(1);
+  program.device().zero(highest);
+  std::uint32_t end = std::max(count_of(a), count_of(b));
+  for (std::size_t window = first_window; end > 0; window *= 256) {
+    const auto begin = static_cast<std::uint32_t>(end - std::min<std::size_t>(end, window));
+    program.launch("limbs_find_difference", grid_for(end - begin), count_of(a), a, count_of(b), b, begin, end,
+                   group_limbs, highest);
+    if (const std::uint32_t found = program.device().download(highest).at(0)) return found;
+    end = begin;
+  }
+  return 0;
+}
+
+// A carry crosses a whole segment of ones, and the sum is shifted and compared.
+bool gives_known_answer(const Program& program) {
+  const Device& device = program.device();
+  const auto ones = device.upload(std::vector<std::uint32_t>(group_limbs + 1, ~0U));
+  const auto sum = device.allocate<std::uint32_t>(group_limbs + 2);
+  add_or_subtract(program, ones, ones.first(1), false, sum);
+  extract(program, sum, -5, sum);
+  std::vector<std::uint32_t> expected(sum.size());
+  expected.front() = ~0U << 6;
+  expected[1] = 31;
+  expected.back() = 32;
+  return device.download(sum) == expected && highest_difference(program, sum, ones) == 2 * sum.size() + 1;
+}
+
+std::string source(Language language, const Variant& variant) {
+  return compose_source(
+      language, variant, Words::scalar,
+      {"integer/limbs.cl", "integer/carry.cl", "integer/add.cl", "integer/shift.cl", "integer/compare.cl"});
+}
+
+}  // namespace
+
+const Recipe detail::limbs_recipe{"limbs", source, gives_known_answer};
+
+void limbs::add(const Device& device, const Operand& a, const Operand& b, const Result& sum) {
+  add_or_subtract(Program(device, limbs_recipe), a, b, false, sum);
+}
+
+void limbs::subtract(const Device& device, const Operand& a, const Operand& b, const Result& difference) {
+  add_or_subtract(Program(device, limbs_recipe), a, b, true, difference);
+}
+
+void limbs::shift_left(const Device& device, const Operand& a, std::uint64_t bits, const Result& result) {
+  extract(Program(device, limbs_recipe), a, -bounded_shift(bits), result);
+}
+
+void limbs::shift_right(const Device& device, const Operand& a, std::uint64_t bits, const Result& result) {
+  extract(Program(device, limbs_recipe), a, bounded_shift(bits), result);
+}
+
+void limbs::copy(const Device& device, const Operand& a, std::size_t offset, const Result& result) {
+  shift_left(device, a, 32 * std::min(offset, max_count), result);
+}
+
+std::strong_ordering limbs::compare(const Device& device, const Operand& a, const Operand& b) {
+  const std::uint32_t found = highest_difference(Program(device, limbs_recipe), a, b);
+  if (found == 0) return std::strong_ordering::equal;
+  return found % 2 == 1 ? std::strong_ordering::greater : std::strong_ordering::less;
+}
+
+std::size_t limbs::significant_count(const Device& device, const Operand& a) {
+  return highest_difference(Program(device, limbs_recipe), a, {}) / 2;
+}
+
+}  // namespace portakern

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "cl/prelude/host.hpp"
+
+namespace portakern::core {
+#include "cl/sha256/core.cl"
+}
