@@ -1,0 +1,42 @@
+#include "tools/common/exit_status.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <iostream>
+#include <new>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include <portakern/error.hpp>
+
+namespace portakern::tools {
+namespace {
+
+template <class... Kinds>
+bool is_one_of(const std::exception& error) {
+  return ((dynamic_cast<const Kinds*>(&error) != nullptr) || ...);
+}
+
+int status_for(const std::exception& error) {
+  if (is_one_of<BadArgument, LimitExceeded>(error)) return bad_usage;
+  return is_one_of<NoDevice, OutOfMemory, DeviceFailed>(error) ? device_trouble : negative_answer;
+}
+
+}  // namespace
+
+FileError::FileError(std::string_view action, std::string_view name)
+    : std::runtime_error(fmt::format("cannot {} {}: {}", action, name, std::generic_category().message(errno))) {}
+
+int run_reporting_errors(std::string_view program, const std::function<int()>& body) noexcept {
+  try {
+    const int status = body();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw FileError("write", "standard output");
+    return status;
+  } catch (const std::exception& error) {
+    std::cerr << program << ": " << (is_one_of<std::bad_alloc>(error) ? "out of host memory" : error.what()) << '\n';
+    return status_for(error);
+  }
+}
+
+}  // namespace portakern::tools

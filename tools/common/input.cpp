@@ -1,0 +1,80 @@
+#include "tools/common/input.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <portakern/error.hpp>
+
+#include "tools/common/exit_status.hpp"
+
+namespace portakern::tools {
+namespace {
+
+int leave_open(std::FILE* /*file*/) { return 0; }
+
+}  // namespace
+
+Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : path), file_(stdin, leave_open) {
+  if (path == "-") return;
+  file_ = {std::fopen(path.c_str(), "rb"), std::fclose};
+  if (!file_) throw FileError("read", name_);
+}
+
+std::uint64_t Input::size() const {
+  struct stat status {};
+  const bool regular = fstat(fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode);
+  return regular ? static_cast<std::uint64_t>(status.st_size) : 0;
+}
+
+std::size_t Input::read(std::span<std::uint8_t> bytes) {
+  const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+  if (std::ferror(file_.get()) != 0) throw FileError("read", name_);
+  return count;
+}
+
+std::optional<std::string_view> Input::read_line() {
+  char* buffer = line_.release();
+  const ssize_t length = getline(&buffer, &line_capacity_, file_.get());
+  line_.reset(buffer);
+  if (length < 0) {
+    if (std::feof(file_.get()) == 0) throw FileError("read", name_);
+    return std::nullopt;
+  }
+
+  std::string_view line(buffer, static_cast<std::size_t>(length));
+  if (++line_number_ == 1) {
+    line.remove_prefix(mark_size(line));
+    if (line.empty()) return std::nullopt;
+  }
+  if (line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+  return line;
+}
+
+std::string Input::where() const { return fmt::format("{}, line {}", name_, line_number_); }
+
+std::string Input::read_text(std::size_t limit) {
+  std::string text;
+  std::vector<std::uint8_t> piece(std::size_t{1} << 16);
+  for (std::size_t count = 1; count > 0;) {
+    if (std::max<std::size_t>(size(), text.size()) > limit) {
+      throw LimitExceeded(fmt::format("{} is too long: the limit is {} bytes", name_, limit));
+    }
+    count = read(piece);
+    text.append(reinterpret_cast<const char*>(piece.data()), count);
+  }
+  text.erase(0, mark_size(text));
+  return text;
+}
+
+std::size_t Input::mark_size(std::string_view start) const {
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
+    throw BadArgument(fmt::format("{} is UTF-16 text; save it as UTF-8", name_));
+  }
+  return start.starts_with("\xef\xbb\xbf") ? 3 : 0;
+}
+
+}  // namespace portakern::tools

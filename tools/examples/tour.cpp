@@ -1,0 +1,24 @@
+#include <iostream>
+#include <string_view>
+
+#include <portakern/portakern.hpp>
+
+int main() try {
+  const auto device = portakern::Device::open();  // The best one, or open("cuda:0").
+
+  const std::vector<std::uint8_t> key(16, 0x42);
+  const std::string_view text = "a secret message";
+  std::vector<std::uint8_t> bytes(text.begin(), text.end());
+  const portakern::Aes aes(device, key);
+  aes.encrypt_ecb(bytes, bytes);  // Host memory in, host memory out.
+
+  const auto data = device.upload(bytes);  // Or stay on the device.
+  aes.decrypt_ecb(data, data);
+  for (const auto byte : device.download(data)) std::cout << byte;
+
+  const portakern::Integer one(device, 1);
+  std::cout << '\n' << ((one << 100) + one).to_hex() << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

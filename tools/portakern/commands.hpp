@@ -1,0 +1,64 @@
+#pragma once
+
+// Each command's options, as typed, and its entry point, which returns the exit status. Only main.cpp sees the parser.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace portakern::tools {
+
+struct HashOptions {
+  std::string device;
+  std::string algorithm = "sha256";
+  bool lines = false;
+  bool hex = false;
+  std::vector<std::string> files{"-"};
+};
+int run_hash(const HashOptions& options);
+
+struct SearchOptions {
+  std::string device;
+  std::string algorithm = "sha256";
+  std::string prefix;
+  std::optional<std::string> prefix_hex;
+  std::string nonce;
+  std::string amoveo;
+  std::string from = "0";
+  std::optional<std::string> count;
+  bool all = false;
+  bool json = false;
+};
+int run_search(const SearchOptions& options);
+
+struct AesOptions {
+  std::string device;
+  std::string direction;
+  std::string mode;
+  std::optional<std::string> key;
+  std::optional<std::string> key_file;
+  bool raw_key = false;
+  bool no_pad = false;
+  std::string input = "-";
+  std::string output = "-";
+};
+int run_aes(const AesOptions& options);
+
+struct CalcOptions {
+  std::string device;
+  bool hex = false;
+  std::string output = "-";
+  std::string operation;
+  std::vector<std::string> operands;
+};
+int run_calc(const CalcOptions& options);
+
+struct BenchOptions {
+  std::string device;
+  bool quick = false;
+  bool json = false;
+  std::vector<std::string> prefixes;
+};
+int run_bench(const BenchOptions& options);
+
+}  // namespace portakern::tools

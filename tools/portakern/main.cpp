@@ -1,0 +1,94 @@
+#include <memory>
+
+#include "tools/common/command_line.hpp"
+#include "tools/portakern/commands.hpp"
+
+namespace portakern::tools {
+namespace {
+
+// Adds a subcommand whose own options `declare` adds, and which leaves its exit status in `status`.
+template <class Options>
+void add_command(CLI::App& app, int& status, const std::string& name, const std::string& summary,
+                 const std::string& example, void (*declare)(CLI::App&, Options&), int (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.footer("Example:\n  portakern " + name + " " + example);
+  declare(command, *options);
+  add_device_option(command, options->device);
+  command.callback([options, run, &status] { status = run(*options); });
+}
+
+void declare_hash(CLI::App& command, HashOptions& options) {
+  command.add_option("-a,--algorithm", options.algorithm, "cubehash16/32-512, the hash of X11")->type_name("ALGO");
+  auto* lines = command.add_flag("--lines", options.lines, "Print a digest for each line, which is 64 bytes");
+  command.add_flag("--hex", options.hex, "The lines are hex")->needs(lines);
+  command.add_option("FILE", options.files, "Files to read; - or none is standard input")->type_name("");
+}
+
+void declare_search(CLI::App& command, SearchOptions& options) {
+  command.add_option("-a,--algorithm", options.algorithm, "sha256")->type_name("ALGO");
+  auto* prefix = command.add_option("--prefix", options.prefix, "The message before the nonce");
+  command.add_option("--prefix-hex", options.prefix_hex, "The same in hex")->type_name("HEX")->excludes(prefix);
+  command.add_option("--nonce", options.nonce, "The nonce's encoding")->type_name("be:BYTES")->required();
+  command.add_option("--amoveo", options.amoveo, "A hit's Amoveo score is above this")
+      ->type_name("DIFFICULTY")
+      ->required();
+  command.add_option("--from", options.from, "The first nonce; default 0")->type_name("N");
+  command.add_option("--count", options.count, "How many nonces; default all that follow")->type_name("N");
+  command.add_flag("--all", options.all, "Print every hit, and not only the lowest");
+  command.add_flag("--json", options.json, "Print a JSON object for each hit");
+}
+
+void declare_aes(CLI::App& command, AesOptions& options) {
+  command.add_option("DIRECTION", options.direction)->check(CLI::IsMember({"encrypt", "decrypt"}))->required();
+  command.add_option("--mode", options.mode)->check(CLI::IsMember({"ecb"}))->required();
+  auto* key =
+      command.add_option("--key", options.key, "16, 24 or 32 bytes, for AES-128, -192 or -256")->type_name("HEX");
+  auto* file = command.add_option("--key-file", options.key_file, "A file with the key in hex")->type_name("FILE");
+  file->excludes(key);
+  command.add_flag("--raw-key", options.raw_key, "The key file holds the bytes themselves")->needs(file);
+  command.add_flag("--no-pad", options.no_pad, "Use no PKCS#7 padding");
+  command.add_option("-i,--input", options.input, "Default: standard input")->type_name("FILE");
+  command.add_option("-o,--output", options.output, "Default: standard output. It may be the input")->type_name("FILE");
+}
+
+void declare_calc(CLI::App& command, CalcOptions& options) {
+  command.add_flag("--hex", options.hex, "Print the result in hex")->required();
+  command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
+  command.add_option("OP", options.operation, "add, sub, shl or shr")->type_name("")->required();
+  command.add_option("OPERAND", options.operands, "Decimal, 0x and hex, or @FILE")->type_name("")->required();
+}
+
+void declare_bench(CLI::App& command, BenchOptions& options) {
+  command.add_flag("--quick", options.quick, "Use smaller sizes and fewer runs");
+  command.add_flag("--json", options.json, "Print one JSON object");
+  command.add_option("ROW-PREFIX", options.prefixes, "Run only the rows whose names start so")->type_name("");
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Hashing, proof-of-work search, AES and big integers on any OpenCL device.", "portakern");
+  app.require_subcommand(0, 1);
+  int status = done;
+  add_command(app, status, "hash", "Hash each line of files", "-a cubehash16/32-512 --lines --hex slots.txt",
+              declare_hash, run_hash);
+  add_command(app, status, "search", "Search for a proof of work",
+              "--prefix 'thirty-two bytes of work, then 15 of the nonce.' --nonce be:8 --amoveo 5000", declare_search,
+              run_search);
+  add_command(app, status, "aes", "Encrypt or decrypt a file",
+              "encrypt --mode ecb --key-file key.hex -i data -o data.aes", declare_aes, run_aes);
+  add_command(app, status, "calc", "Calculate with big integers", "--hex shl 0x1f 1000", declare_calc, run_calc);
+  add_command(app, status, "bench", "Measure the device", "--quick aes int.add", declare_bench, run_bench);
+  app.footer("Each command has its own --help, with an example.");
+
+  if (const auto early_status = parse_command_line(app, argc, argv)) return *early_status;
+  if (!app.get_subcommands().empty()) return status;
+  std::cerr << app.help();
+  return bad_usage;
+}
+
+}  // namespace
+}  // namespace portakern::tools
+
+int main(int argc, char** argv) {
+  return portakern::tools::run_reporting_errors("portakern", [&] { return portakern::tools::run(argc, argv); });
+}
