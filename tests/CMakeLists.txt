@@ -1,0 +1,34 @@
+include(dependencies.cmake)
+if(NOT portakern_can_test)
+  message(FATAL_ERROR "The tests need Catch2, OpenSSL 3, GMP and pkg-config. tools/test installs them.")
+endif()
+
+add_library(portakern_test_support STATIC support/fixtures.cpp support/oracles.cpp support/simulator.cpp
+                                          support/test_backend.cpp)
+target_link_libraries(portakern_test_support PUBLIC portakern PRIVATE OpenSSL::Crypto)
+
+add_executable(portakern-test-child host/child.cpp)
+target_link_libraries(portakern-test-child PRIVATE portakern_test_support)
+
+add_executable(portakern-write-sources portability/write_sources.cpp)
+target_link_libraries(portakern-write-sources PRIVATE portakern)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+if(NOT PORTAKERN_CUDA)
+  list(FILTER test_sources EXCLUDE REGEX "/cuda_test.cpp$")
+endif()
+add_executable(portakern-tests support/vectors.cpp ${test_sources})
+target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
+                                              OpenCL::OpenCL PkgConfig::GMP)
+target_precompile_headers(portakern-tests PRIVATE support/catch.hpp)
+add_dependencies(portakern-tests portakern_command portakern_probe portakern-test-child portakern_examples)
+
+foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-tests)
+  portakern_own_target(${target})
+endforeach()
+# The kernels do the work of these tests, and optimising them takes longer than running them.
+target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+include(Catch)
+catch_discover_tests(portakern-tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.PORTAKERN_VECTORS")

@@ -1,0 +1,20 @@
+# Another project that uses portakern: installed or, where GIT_URL is set, fetched. `check` copies it out and builds it.
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(portakern GIT_REPOSITORY "${GIT_URL}" GIT_TAG "${GIT_TAG}")
+  FetchContent_MakeAvailable(portakern)
+  if(CMAKE_BUILD_TYPE OR CMAKE_CXX_FLAGS OR DEFINED CMAKE_CXX_STANDARD OR DEFINED BUILD_SHARED_LIBS)
+    message(FATAL_ERROR "portakern set a global flag")
+  endif()
+  if(TARGET portakern_command OR TARGET portakern-tests)
+    message(FATAL_ERROR "portakern added its tools or tests")
+  endif()
+else()
+  find_package(portakern 0.1 REQUIRED)
+endif()
+
+add_executable(tour tour.cpp)
+target_link_libraries(tour PRIVATE portakern::portakern)

@@ -1,0 +1,81 @@
+#include "host/discovery.hpp"
+
+#include "host/settings.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace portakern::test {
+namespace {
+
+using namespace detail;
+
+DeviceEntry entry(const std::string& spec, const std::string& name, DeviceType type, bool discrete) {
+  DeviceEntry result;
+  result.info.spec = spec;
+  result.info.backend = spec.substr(0, spec.find(':'));
+  result.info.name = name;
+  result.info.type = type;
+  result.traits.language = result.info.backend == "cuda" ? Language::cuda : Language::opencl;
+  result.traits.discrete = discrete;
+  result.traits.last_resort = name == "llvmpipe";
+  return result;
+}
+
+std::vector<DeviceEntry> crowded_machine() {
+  std::vector<DeviceEntry> entries{
+      entry("opencl:0", "llvmpipe", DeviceType::cpu, false), entry("opencl:1", "Xeon", DeviceType::cpu, false),
+      entry("opencl:2", "Iris GPU", DeviceType::gpu, false), entry("cuda:0", "NVIDIA H100", DeviceType::gpu, true),
+      entry("opencl:3", "NVIDIA H100", DeviceType::gpu, true)};
+  sort_best_first(entries);
+  return entries;
+}
+
+TEST_CASE("devices rank as discrete GPU, integrated GPU, CPU, with OpenCL before CUDA") {
+  std::string order;
+  for (const DeviceEntry& device : crowded_machine()) order += device.info.spec + ' ';
+  CHECK(order == "opencl:3 cuda:0 opencl:2 opencl:1 opencl:0 ");
+}
+
+TEST_CASE("a spec picks the best device that it matches") {
+  for (const auto& [spec, chosen] : std::vector<std::pair<std::string, std::string>>{{"", "opencl:3"},
+                                                                                     {"GPU", "opencl:3"},
+                                                                                     {"cpu", "opencl:1"},
+                                                                                     {"opencl", "opencl:3"},
+                                                                                     {"cuda", "cuda:0"},
+                                                                                     {"OpenCL:2", "opencl:2"},
+                                                                                     {"cuda:0", "cuda:0"},
+                                                                                     {"h100", "opencl:3"},
+                                                                                     {"LLVM", "opencl:0"}}) {
+    CHECK(choose_device(crowded_machine(), spec).info.spec == chosen);
+  }
+}
+
+TEST_CASE("a spec that matches nothing lists what there is") {
+  CHECK_REFUSED(NoDevice, choose_device(crowded_machine(), "opencl:4"), "opencl:2  Iris GPU");
+  CHECK_REFUSED(NoDevice, choose_device({}, ""), "pocl-opencl-icd");
+  CHECK_REFUSED(NoDevice, Device::open("no such card"), device().info().name);
+}
+
+TEST_CASE("a memory limit is bytes with K, M or G") {
+  CHECK(parse_memory_limit("1000") == 1000);
+  CHECK(parse_memory_limit("3k") == 3 << 10);
+  CHECK(parse_memory_limit("512M") == 512 << 20);
+  CHECK(parse_memory_limit("20G") == std::size_t{20} << 30);
+  for (const char* bad : {"G", "0", "-1", "1.5G", "1T", "1GG", "99999999999G", "99999999999999999999"}) {
+    CHECK_REFUSED(BadArgument, parse_memory_limit(bad), bad);
+  }
+}
+
+TEST_CASE("the portable setting turns off only the vendor's primitives") {
+  Settings settings;
+  CHECK(settings.variant_for(ptx_variant, Language::cuda).inline_ptx);
+  settings.portable = true;
+  CHECK(settings.variant_for(ptx_variant, Language::cuda).name == "scalar");
+  CHECK(settings.variant_for(vector16_variant, Language::opencl).name == "vector16");
+  settings.variant = vector8_variant;
+  CHECK(settings.variant_for(scalar_variant, Language::opencl).name == "vector8");
+  CHECK_REFUSED(BadArgument, settings.variant_for(ptx_variant, Language::cuda), "CUDA has no vector words");
+}
+
+}  // namespace
+}  // namespace portakern::test

@@ -1,0 +1,76 @@
+#include "host/pipeline.hpp"
+
+#include <algorithm>
+
+#include <portakern/limbs.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/test_backend.hpp"
+
+namespace portakern::test {
+namespace {
+
+using namespace detail;
+
+std::span<std::uint8_t> bytes_in(std::span<std::uint32_t> words) {
+  return {reinterpret_cast<std::uint8_t*>(words.data()), words.size_bytes()};
+}
+
+void increment_all(const Device& device, std::span<std::uint32_t> in, std::span<std::uint32_t> out) {
+  const Program program(device, increment_recipe);
+  stream_records(device, bytes_in(in), bytes_in(out), 4, [&](const auto& from, const auto& to) {
+    device.copy(from, to);
+    increment(program, to.template as<std::uint32_t>());
+  });
+}
+
+TEST_CASE("host spans far past the memory budget stream through, pinned or not, in place or not") {
+  Rig rig;
+  rig.settings.memory_limit = 1 << 16;
+  rig.entry.traits.reaches_pageable_memory = GENERATE(false, true);
+  const Device limited = rig.open();
+  for (const std::size_t count : {0U, 1U, 1024U, 1025U, 4096U, 50'001U}) {
+    CAPTURE(count);
+    Limbs words = Random(count).limbs(count);
+    Limbs expected = words;
+    for (std::uint32_t& word : expected) word += 4;
+    const auto pinned = limited.allocate_pinned<std::uint32_t>(count);
+    increment_all(limited, words, words);
+    increment_all(limited, words, pinned);
+    increment_all(limited, pinned, pinned);
+    increment_all(limited, pinned, words);
+    CHECK((words == expected));
+  }
+}
+
+TEST_CASE("a pipeline takes chunks of several inputs and of growing sizes") {
+  Rig rig;
+  const Device staged = rig.open();
+  std::vector<Limbs> sums(11);
+  const Limbs ones(2000, ~0U);
+  const Limbs one{1};
+  Pipeline pipeline(staged);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i].resize(100 * i + 1);
+    pipeline.push({std::as_bytes(std::span(ones).first(100 * i)), std::as_bytes(std::span(one))},
+                  std::as_writable_bytes(std::span(sums[i])), [&](auto inputs, const View<std::uint8_t>& output) {
+                    limbs::add(staged, inputs[0].template as<std::uint32_t>(), inputs[1].template as<std::uint32_t>(),
+                               output.as<std::uint32_t>());
+                  });
+  }
+  pipeline.finish();
+  for (const Limbs& sum : sums) {
+    Limbs power_of_two(sum.size());
+    power_of_two.back() = 1;
+    CHECK(sum == power_of_two);
+  }
+}
+
+TEST_CASE("host spans that overlap in part are refused") {
+  Limbs words(10);
+  CHECK_REFUSED(BadArgument, increment_all(device(), std::span(words).first(9), std::span(words).last(9)), "overlaps");
+}
+
+}  // namespace
+}  // namespace portakern::test

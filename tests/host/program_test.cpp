@@ -1,0 +1,103 @@
+#include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/test_backend.hpp"
+
+namespace portakern::test {
+namespace {
+
+using detail::Program;
+
+// What one run of a program with a disk cache did: "compiled" or "loaded".
+std::string run_with_cache(const std::filesystem::path& folder, const std::string& driver = "one driver") {
+  Rig rig;
+  rig.settings.cache_folder = folder;
+  rig.entry.traits.binary_identity = driver;
+  const Device cached = rig.open();
+  const auto words = cached.upload(Limbs{1, 2, 3});
+  increment(Program(cached, increment_recipe), words);
+  REQUIRE(cached.download(words) == Limbs{2, 3, 4});
+  REQUIRE(rig.compiles + rig.loads == 1);
+  return rig.compiles == 1 ? "compiled" : "loaded";
+}
+
+TEST_CASE("a program is built when it is first used, and once") {
+  Rig rig;
+  const Device lazy = rig.open();
+  CHECK(rig.compiles == 0);
+  const Program first(lazy, increment_recipe);
+  const Program second(lazy, increment_recipe);
+  CHECK(rig.compiles == 1);
+}
+
+TEST_CASE("a long job is cut into short launches") {
+  Rig rig;
+  rig.entry.info.compute_units = 1;
+  rig.entry.traits.operations_per_second = 1000;
+  const Device slow = rig.open();
+  const Program program(slow, increment_recipe);
+  const auto words = slow.upload(Limbs(95, 7));
+  rig.launches.clear();
+  increment(program, words, 10);
+  CHECK(slow.download(words) == Limbs(95, 8));
+  CHECK(rig.launches.size() == 10);
+  for (const Rig::Launch& launch : rig.launches) CHECK(launch.groups <= 10);
+}
+
+TEST_CASE("a kernel that does not compile gives the compiler's words") {
+  static const detail::Recipe broken{
+      "broken", [](detail::Language, const detail::Variant&) { return std::string("#error a planted mistake"); },
+      nullptr};
+  CHECK_REFUSED(DeviceFailed, Program(device(), broken), "a planted mistake");
+}
+
+TEST_CASE("a cached binary is used, but never a damaged one") {
+  const Folder cache;
+  CHECK(run_with_cache(cache.path()) == "compiled");
+  CHECK(run_with_cache(cache.path()) == "loaded");
+  REQUIRE(cache.names().size() == 1);
+  const std::string name = cache.names().front();
+  const std::string whole = cache.read(name);
+  std::string flipped = whole;
+  flipped[whole.size() - 100] ^= 1;
+  const Bytes noise = Random(1).bytes(whole.size());
+  for (const std::string& damaged : {std::string(), whole.substr(0, 10), whole.substr(0, whole.size() - 1), whole + "x",
+                                     flipped, std::string(noise.begin(), noise.end())}) {
+    cache.write(name, damaged);
+    CHECK(run_with_cache(cache.path()) == "compiled");
+    CHECK(run_with_cache(cache.path()) == "loaded");
+  }
+}
+
+TEST_CASE("another driver's binary is not used, even under our file's name") {
+  const Folder ours;
+  const Folder theirs;
+  run_with_cache(ours.path());
+  run_with_cache(theirs.path(), "another driver");
+  ours.write(ours.names().at(0), theirs.read(theirs.names().at(0)));
+  CHECK(run_with_cache(ours.path()) == "compiled");
+  CHECK(run_with_cache(theirs.path()) == "compiled");
+  CHECK(theirs.names().size() == 2);
+}
+
+TEST_CASE("a missing cache folder is made, and one that cannot be written only costs time") {
+  const Folder parent;
+  CHECK(run_with_cache(parent.path() / "not" / "yet") == "compiled");
+  CHECK(run_with_cache(parent.path() / "not" / "yet") == "loaded");
+  parent.write("file", "");
+  for (int run = 0; run < 2; ++run) {
+    CHECK(run_with_cache(parent.path() / "file" / "below") == "compiled");
+    CHECK(run_with_cache("/proc/self") == "compiled");  // Read-only for root too.
+  }
+}
+
+TEST_CASE("eight processes fill a cold cache at once") {
+  const Folder cache;
+  const auto result = cache.run(R"(seq 8 | xargs -P 8 -I {} portakern-test-child fill-cache "$PWD")");
+  CAPTURE(result.err);
+  CHECK(result.status == 0);
+  CHECK(cache.names().size() == 1);
+  CHECK(run_with_cache(cache.path(), Rig().entry.traits.binary_identity) == "loaded");
+}
+
+}  // namespace
+}  // namespace portakern::test

@@ -1,0 +1,94 @@
+#include <limits>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/gmp.hpp"
+
+namespace portakern::test {
+namespace {
+
+mpz_class random_value(Random& random, std::size_t size) {
+  return mpz_of(random.limbs_with_runs(size)) * (random.below(2) == 0 ? 1 : -1);
+}
+
+void check_pair(const mpz_class& x, const mpz_class& y, std::uint64_t bits) {
+  const Integer a = integer_of(x);
+  const Integer b = integer_of(y);
+  CAPTURE(a.limbs().size(), a.sign(), b.limbs().size(), b.sign(), bits);
+  CHECK(equals(a + b, x + y));
+  CHECK(equals(a - b, x - y));
+  CHECK(equals(a << bits, x << bits));
+  CHECK(equals(a >> bits, x >> bits));
+  CHECK(((a <=> b) == (cmp(x, y) <=> 0)));
+  CHECK(a.bit_length() == (x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2)));
+}
+
+TEST_CASE("Integer adds, subtracts, shifts and compares as GMP does, with all signs") {
+  Random random(1);
+  for (std::size_t a = 0; a <= 6; ++a) {
+    for (std::size_t b = 0; b <= 6; ++b) {
+      for (int i = 0; i < 4; ++i) check_pair(random_value(random, a), random_value(random, b), random.below(200));
+    }
+  }
+  for (int i = 0; i < 20; ++i) {
+    const mpz_class x = random_value(random, random.below(30'000));
+    check_pair(x, random_value(random, random.below(30'000)), random.below(500'000));
+    check_pair(x, x + random_value(random, 1), 32 * random.below(3));
+  }
+}
+
+TEST_CASE("small cases that other tools got wrong") {
+  CHECK((Integer(device(), 5) - Integer(device(), 3)).to_hex() == "0x2");
+  CHECK((Integer(device(), "-0x100000001") >> 32).to_hex() == "-0x2");
+  CHECK((Integer(device(), -1) >> ~std::uint64_t{0}).to_hex() == "-0x1");
+  CHECK((Integer(device(), 0) << ~std::uint64_t{0}).to_hex() == "0x0");
+  CHECK(Integer(device(), std::numeric_limits<std::int64_t>::min()).to_hex() == "-0x8000000000000000");
+  CHECK(Integer(device(), ~std::uint64_t{0}).to_hex() == "0xffffffffffffffff");
+}
+
+TEST_CASE("an Integer may be both operands and the result, and zero has no sign") {
+  Integer a(device(), "-0xfedcba9876543210f");
+  const Integer copy = a;
+  a += a;
+  CHECK(a == copy << 1);
+  const Integer& itself = a;
+  a -= itself;
+  CHECK(a.sign() == 0);
+  CHECK(a == -a);
+  CHECK((-a).to_hex() == "0x0");
+  CHECK(abs(copy).to_hex() == "0xfedcba9876543210f");
+}
+
+TEST_CASE("limbs come in from the host or the device as copies, without their leading zeros") {
+  const auto buffer = device().upload(Limbs{1, 2, 0, 0});
+  const Integer from_device = Integer::from_limbs(device(), buffer, true);
+  device().zero(buffer);
+  CHECK(from_device.to_hex() == "-0x200000001");
+  CHECK(Integer::from_limbs(device(), Limbs{0, 7, 0}).to_limbs() == Limbs{0, 7});
+}
+
+TEST_CASE("hex goes both ways as in GMP") {
+  Random random(2);
+  for (std::size_t bits = 0; bits < 3000; bits += 1 + bits / 16) {
+    const mpz_class x = random_value(random, 100) >> (3200 - bits);
+    const std::string text = (x < 0 ? "-0x" : "0x") + mpz_class(abs(x)).get_str(16);
+    CHECK(integer_of(x).to_hex() == text);
+    CHECK(equals(Integer(device(), text), x));
+  }
+  CHECK(Integer(device(), " +0X00aB_cd\r\n EF\t\n").to_hex() == "0xabcdef");
+}
+
+TEST_CASE("a stray character is named with its position") {
+  CHECK_REFUSED(BadArgument, Integer(device(), "0x12g4"), "'g' at position 5");
+  CHECK_REFUSED(BadArgument, Integer(device(), "12\n3,4"), "',' at line 2, position 2");
+  CHECK_REFUSED(BadArgument, Integer(device(), "ff"), "starts with 0x");
+  CHECK_REFUSED(BadArgument, Integer(device(), "--1"), "'-' at position 2");
+  CHECK_REFUSED(BadArgument, Integer(device(), "1\xc2\xa0"), "byte 0xc2");
+  for (const char* empty : {"", " ", "-", "0x", "_"}) CHECK_REFUSED(BadArgument, Integer(device(), empty), "no digits");
+}
+
+TEST_CASE("a shift past the limit is refused with the size that was asked for") {
+  CHECK_REFUSED(LimitExceeded, Integer(device(), 1) << 1'000'000'000'000'000, "1000000000000001 bits");
+}
+
+}  // namespace
+}  // namespace portakern::test

@@ -1,0 +1,51 @@
+#include "lib/recipes.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/test_backend.hpp"
+
+namespace portakern::test {
+namespace {
+
+using namespace detail;
+
+std::set<std::string> kernels_in(std::string_view source) {
+  constexpr std::string_view start = "\nKERNEL void ";
+  std::set<std::string> names;
+  for (std::size_t at = source.find(start); at != std::string_view::npos; at = source.find(start)) {
+    source.remove_prefix(at + start.size());
+    names.emplace(source.substr(0, source.find('(')));
+  }
+  return names;
+}
+
+TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny]") {
+  for (const Recipe* recipe : all_recipes) {
+    Rig rig;
+    const Program program(rig.open(), *recipe);
+    std::set<std::string> launched;
+    for (const Rig::Launch& launch : rig.launches) launched.insert(launch.kernel);
+    CHECK(launched == kernels_in(recipe->source(Language::opencl, program.variant())));
+  }
+}
+
+TEST_CASE("every file of cl/ is in a listed program") {
+  std::string all_text;
+  for (const Recipe* recipe : all_recipes) {
+    all_text += recipe->source(Language::opencl, scalar_variant) + recipe->source(Language::cuda, scalar_variant);
+  }
+  int files = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("cl")) {
+    if (entry.path().extension() != ".cl") continue;
+    CAPTURE(entry.path());
+    CHECK(contains(all_text, "#line 1 \"" + entry.path().string()));
+    ++files;
+  }
+  CHECK(files > 0);
+}
+
+}  // namespace
+}  // namespace portakern::test

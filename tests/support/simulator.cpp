@@ -1,0 +1,38 @@
+#include "tests/support/simulator.hpp"
+
+#include <array>
+
+namespace portakern::test {
+
+using namespace detail;
+
+Simulator::Simulator(Backend& backend)
+    : backend_(backend), copier_(backend.compile(R"(
+    __kernel void copy(__global const uchar* from, __global uchar* to, ulong4 at) {
+      for (ulong i = 0; i < at.z; ++i) to[at.y + i] = from[at.x + i];
+    })")) {}
+
+// Inlining leaves intrinsics that it cannot run, and optimised vector code crashes it.
+std::shared_ptr<Module> Simulator::compile(const std::string& source) {
+  const bool scalar = source.find("#define WORD_LANES 1\n") != std::string::npos;
+  return backend_.compile(std::string("#define FUNCTION static __attribute__((noinline))\n") +
+                          (scalar ? "" : "#pragma clang optimize off\n") + source);
+}
+
+std::shared_ptr<Memory> Simulator::allocate(std::size_t size) { return buffers_.emplace_back(backend_.allocate(size)); }
+
+void Simulator::write(std::span<const std::byte> from, const Region& to) {
+  const Region whole{allocate(from.size()), nullptr, 0, from.size()};
+  backend_.write(Queue::compute, from, whole);
+  copy(whole, to);
+}
+
+void Simulator::copy(const Region& from, const Region& to) {
+  const std::array<std::uint64_t, 4> at{from.offset, to.offset, to.size};
+  const std::array<Argument, 3> arguments{
+      {{{}, from.memory.get()}, {{}, to.memory.get()}, {std::as_bytes(std::span(at))}}};
+  backend_.launch(*copier_, "copy", 1, 1, arguments);
+  backend_.drain();
+}
+
+}  // namespace portakern::test

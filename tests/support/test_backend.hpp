@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "host/backend.hpp"
+#include "host/program.hpp"
+#include "host/settings.hpp"
+
+namespace portakern::test {
+
+/// Controls and watches a back end that passes its calls on to the real test device.
+struct Rig {
+  enum class Fault { out_of_memory, failure, lost_device };
+
+  struct Launch {
+    std::string kernel;
+    std::size_t groups = 0;
+  };
+
+  /// The call of this number fails, counted from 1. After a lost device, all later ones do too.
+  std::atomic<std::size_t> failing_call = 0;
+  std::atomic<Fault> fault = Fault::failure;
+  std::atomic<bool> flips_bits = false;  ///< In all that is read back.
+
+  std::atomic<std::size_t> calls = 0;
+  std::atomic<int> live_handles = 0;  ///< Back ends, memory, modules and events.
+  std::atomic<int> allocations = 0;
+  std::atomic<int> pinned_allocations = 0;
+  std::atomic<int> compiles = 0;
+  std::atomic<int> loads = 0;
+  std::mutex mutex;
+  std::vector<Launch> launches;
+
+  /// The test device's, as a discrete card that stages its transfers and caches its binaries. Change them at will.
+  detail::DeviceEntry entry;
+  detail::Settings settings;
+
+  Rig();
+  /// The rig outlives the device.
+  Device open();
+};
+
+/// A program that adds one to each of as many words as it has groups, and builds in no time.
+extern const detail::Recipe increment_recipe;
+void increment(const detail::Program& program, const View<std::uint32_t>& words, double operations_per_word = 1);
+
+}  // namespace portakern::test

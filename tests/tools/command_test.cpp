@@ -1,0 +1,79 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/tools/checks.hpp"
+
+namespace portakern::test {
+namespace {
+
+constexpr const char* without_devices =
+    "mkdir -p none; OCL_ICD_VENDORS=none/ OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= ";
+
+TEST_CASE_METHOD(Folder, "each command has help with an example, and bad usage is status 2", "[tools]") {
+  for (const std::string command : {"hash", "search", "aes", "calc", "bench"}) {
+    CHECK_CONTAINS(output_of(*this, "portakern " + command + " --help"), "Example:\n  portakern " + command);
+  }
+  CHECK(output_of(*this, "portakern --version").starts_with("portakern 0."));
+  CHECK(output_of(*this, "portakern-probe --version").starts_with("portakern-probe 0."));
+  check_fails(*this, "portakern", 2, "Usage");
+  check_fails(*this, "portakern frobnicate", 2, "frobnicate");
+  check_fails(*this, "portakern bench --slow", 2, "--slow");
+}
+
+TEST_CASE_METHOD(Folder, "no device, an unknown device and too little memory are status 3", "[tools]") {
+  check_fails(*this, without_devices + std::string("portakern calc --hex add 1 1"), 3, "pocl-opencl-icd");
+  check_fails(*this, without_devices + std::string("portakern-probe"), 3, "pocl-opencl-icd");
+  check_fails(*this, "portakern calc --hex add 1 1 --device abacus", 3, device().info().name);
+  check_fails(*this, "portakern-probe --device abacus", 3, device().info().name);
+  check_fails(*this, "PORTAKERN_DEVICE=abacus portakern bench", 3, "abacus");
+  check_fails(*this, "PORTAKERN_MEMORY_LIMIT=1M portakern calc --hex shl 1 100000000", 3, "PORTAKERN_MEMORY_LIMIT");
+}
+
+TEST_CASE_METHOD(Folder, "a bad setting and a full disk are named", "[tools]") {
+  check_fails(*this, "PORTAKERN_MEMORY_LIMIT=lots portakern bench", 2, "PORTAKERN_MEMORY_LIMIT is 'lots'");
+  check_fails(*this, "PORTAKERN_PORTABLE=maybe portakern bench", 2, "PORTAKERN_PORTABLE is 'maybe'");
+  check_fails(*this, "portakern calc --hex add 1 1 >/dev/full", 1, "No space left");
+}
+
+TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", "[tools]") {
+  const DeviceInfo& info = device().info();
+  const auto report =
+      nlohmann::json::parse(output_of(*this, "portakern-probe --json --self-test --device " + info.spec));
+  REQUIRE(report["devices"].size() == 1);
+  const auto& listed = report["devices"][0];
+  CHECK(listed["spec"] == info.spec);
+  CHECK(listed["name"] == info.name);
+  CHECK(listed["backend"] == info.backend);
+  CHECK(listed["default"] == true);
+  CHECK(listed["self_test"]["aes"] == "ok");
+  CHECK_CONTAINS(output_of(*this, "portakern-probe"), info.name + "  (default)");
+}
+
+TEST_CASE_METHOD(Folder, "the examples print what they should", "[tools]") {
+  CHECK(output_of(*this, "example-tour") == "a secret message\n0x10000000000000000000000001\n");
+  const std::string type = device().info().type == DeviceType::gpu ? "gpu" : "cpu";
+  // The first block of AES-128 under the zero key, as in the specification of GCM.
+  const std::string block = "66e94bd4ef8a2c3b884cfa59ca342b2e\n";
+  CHECK(output_of(*this, "example-own-queue " + type) == block);
+  if (device().info().backend == "cuda") CHECK(output_of(*this, "example-own-stream") == block);
+}
+
+TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small budget", "[tools]") {
+  const auto report =
+      nlohmann::json::parse(output_of(*this, "PORTAKERN_MEMORY_LIMIT=16M portakern bench --quick --json"));
+  CHECK(report["device"] == device().info().name);
+  CHECK(report["backend"] == device().info().backend);
+  std::string names;
+  for (const auto& row : report["rows"]) {
+    names += row["name"].get<std::string>() + ' ';
+    CHECK((row["value"] > 0 && row["size"] > 0 && row["unit"].is_string()));
+  }
+  CHECK(
+      names ==
+      "ceiling.alu ceiling.copy ceiling.link cubehash.x11 search.amoveo aes128.ecb aes128.ecb.decrypt aes128.ecb.host "
+      "int.add int.add.carry ");
+  CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
+  check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
+}
+
+}  // namespace
+}  // namespace portakern::test
