@@ -65,6 +65,11 @@ void Pool::shrink_idle_to(std::size_t size) noexcept {
   }
 }
 
+std::size_t Pool::available() {
+  const std::lock_guard lock(mutex_);
+  return limits_.total - used_bytes_;
+}
+
 bool Pool::trim() {
   const std::lock_guard lock(mutex_);
   const bool any = !idle_.empty();

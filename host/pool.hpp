@@ -31,6 +31,8 @@ class Pool {
   /// Frees the idle blocks, and tells whether there were any.
   bool trim();
 
+  /// The bytes of the total that are not in use.
+  [[nodiscard]] std::size_t available();
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
  private:

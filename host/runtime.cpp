@@ -44,6 +44,19 @@ Region Runtime::allocate(std::size_t size) {
   return {with_room([&] { return device_pool_.take(size, shared_from_this()); }), this, 0, size};
 }
 
+Region Runtime::table(const void* key, std::size_t size, const std::function<void(const Region&)>& fill) {
+  std::unique_lock lock(mutex_);
+  if (const Region& kept = tables_[key]; kept.size >= size) return adopt(kept.memory, 0, kept.size);
+  tables_.erase(key);
+  lock.unlock();  // Both steps may trim.
+  const auto memory = with_room([&] { return device_pool_.take(size, nullptr); });
+  Region table = adopt(memory, 0, size);
+  fill(table);
+  lock.lock();
+  tables_[key] = {memory, this, 0, size};
+  return table;
+}
+
 Region Runtime::adopt(std::shared_ptr<Memory> memory, std::size_t offset, std::size_t size) {
   Memory* const raw = memory.get();
   auto release = [memory = std::move(memory), keeper = shared_from_this()](Memory*) mutable { memory.reset(); };
@@ -78,6 +91,9 @@ bool Runtime::reaches(std::span<const std::byte> bytes) {
 }
 
 bool Runtime::trim() {
+  std::unique_lock lock(mutex_);
+  tables_.clear();
+  lock.unlock();
   const bool had_pinned = pinned_pool_.trim();
   return device_pool_.trim() || had_pinned;
 }

@@ -34,8 +34,12 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
   [[nodiscard]] std::size_t memory_budget() const { return device_pool_.limits().total; }
+  [[nodiscard]] std::size_t memory_available() { return device_pool_.available(); }
 
   Region allocate(std::size_t size);
+  /// The constant table known as `key`, of `size` bytes or more. It is kept for later calls until memory runs short.
+  /// `fill` queues the making of a new one.
+  Region table(const void* key, std::size_t size, const std::function<void(const Region&)>& fill);
   /// A region of memory that the caller of the library owns.
   Region adopt(std::shared_ptr<Memory> memory, std::size_t offset, std::size_t size);
   /// Throws BadArgument for another device's memory.
@@ -45,7 +49,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   /// Whether transfers can use this host memory as it is, with no staging.
   bool reaches(std::span<const std::byte> bytes);
 
-  /// Frees the pools' idle memory, and tells whether there was any.
+  /// Frees the tables and the pools' idle memory, and tells whether there was any.
   bool trim();
 
   /// Runs `call` again, once, if freeing idle memory may cure its OutOfMemory. Drivers allocate at first use, so
@@ -76,6 +80,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   std::mutex mutex_;
   std::map<const std::byte*, const std::byte*, std::greater<>> pinned_ranges_;  // From start to end, highest first.
   std::map<const Recipe*, ProgramSlot> programs_;
+  std::map<const void*, Region> tables_;  // These do not keep the runtime alive, or it would never die.
 };
 
 inline Device open_device(const DeviceEntry& entry, Settings settings = Settings::from_environment()) {

@@ -6,10 +6,17 @@ add_library(portakern
   aes/stream.cpp
   bench/kernels.cpp
   cubehash/x11.cpp
+  integer/arithmetic.cpp
+  integer/checks.cpp
+  integer/chudnovsky.cpp
+  integer/decimal.cpp
   integer/integer.cpp
   integer/limbs.cpp
-  integer/size_limit.cpp
+  integer/multiply.cpp
+  integer/newton.cpp
+  integer/pi.cpp
   integer/text.cpp
+  integer/transform.cpp
   search/candidates.cpp
   search/puzzle.cpp
   search/search.cpp

@@ -20,7 +20,6 @@ endif()
 add_executable(portakern-tests support/vectors.cpp ${test_sources})
 target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
                                               OpenCL::OpenCL PkgConfig::GMP)
-target_precompile_headers(portakern-tests PRIVATE support/catch.hpp)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern-test-child portakern_examples)
 
 foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-tests)

@@ -23,6 +23,7 @@ add_executable(portakern_command
   portakern/calc.cpp
   portakern/hash.cpp
   portakern/main.cpp
+  portakern/pi.cpp
   portakern/search.cpp)
 set_target_properties(portakern_command PROPERTIES OUTPUT_NAME portakern)
 

@@ -2,6 +2,7 @@
 
 // The shared subset, as host C++. A family includes its core functions, and never its kernels, in this namespace.
 
+#include <algorithm>
 #include <cstdint>
 
 #define WORD_LANES 1
@@ -13,6 +14,8 @@
 #define NO_UNROLL
 
 namespace portakern::core {
+
+using std::min;
 
 using uchar = std::uint8_t;
 using uint = std::uint32_t;

@@ -44,3 +44,24 @@ FUNCTION uint scale_byte(uint word, uint index, uint scale, uint base) {
   return (word >> 8 * index & 255) * scale + base;
 #endif
 }
+
+// A sum of products of words.
+typedef struct {
+  uint low;
+  uint middle;
+  uint high;
+} Triple;
+
+FUNCTION void add_product(Triple* sum, uint a, uint b) {
+#if INLINE_PTX
+  asm("mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %2, 0;"
+      : "+r"(sum->low), "+r"(sum->middle), "+r"(sum->high)
+      : "r"(a), "r"(b));
+#else
+  const ulong low = (ulong)a * b + sum->low;
+  const ulong middle = (low >> 32) + sum->middle;
+  sum->low = (uint)low;
+  sum->middle = (uint)middle;
+  sum->high += (uint)(middle >> 32);
+#endif
+}

@@ -85,6 +85,7 @@ DeviceEntry describe(const cl::Device& device) {
                                          info.driver, info.name, opencl_build_options);
   }
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a failed clRetainDevice makes the closure's move throw.
   auto open = [device]() -> std::unique_ptr<Backend> {
     return translating_errors(
         [&] { return std::make_unique<OpenClBackend>(cl::CommandQueue(cl::Context(device), device)); });

@@ -7,7 +7,7 @@
 #include <portakern/limbs.hpp>
 
 #include "host/arithmetic.hpp"
-#include "lib/integer/size_limit.hpp"
+#include "lib/integer/checks.hpp"
 
 namespace portakern {
 
@@ -16,13 +16,6 @@ using namespace detail;
 namespace {
 
 static_assert(Integer::max_bits == 32 * limbs::max_count);
-
-const Device& common_device(const Integer& a, const Integer& b) {
-  if (a.device() != b.device()) {
-    throw BadArgument("two Integers of different Devices were combined; move one with to_limbs and from_limbs");
-  }
-  return a.device();
-}
 
 limbs::Result allocate_limbs(const Device& device, std::size_t count) {
   check_integer_fits(device, 32.0 * static_cast<double>(count));
@@ -104,10 +97,8 @@ Integer operator<<(const Integer& a, std::uint64_t bits) {
 }
 
 Integer operator>>(const Integer& a, std::uint64_t bits) {
-  if (a.sign() < 0) {  // -x is ~(x - 1), and a shift commutes with ~.
-    const Integer one(a.device_, 1);
-    return -(((-a - one) >> bits) + one);
-  }
+  if (bits == 0) return a;
+  if (a.sign() < 0) return -(((-a - 1) >> bits) + 1);  // -x is ~(x - 1), and a shift commutes with ~.
   if (bits / 32 >= a.limbs_.size()) return Integer(a.device_);
   const auto shifted = allocate_limbs(a.device_, a.limbs_.size() - bits / 32);
   limbs::shift_right(a.device_, a.limbs_, bits, shifted);

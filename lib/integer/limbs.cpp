@@ -6,45 +6,38 @@
 
 #include "host/arithmetic.hpp"
 #include "host/region.hpp"
+#include "lib/integer/batch.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
 namespace portakern {
 
 using namespace detail;
-using limbs::Operand;
-using limbs::Result;
 
 namespace {
 
-constexpr std::uint32_t group_limbs = 2048;
+constexpr std::uint32_t group_limbs = 1024;
 // Each group of a sum's second launch may read all lower summaries, so there cannot be many.
 constexpr std::size_t most_segments = 8192;
 // Most numbers differ in their highest limbs, so a comparison starts with a short look.
 constexpr std::size_t first_window = 2 * std::size_t{group_limbs};
 
-Grid grid_for(std::size_t limbs, std::uint32_t limbs_per_group = group_limbs) {
-  return {divide_up(limbs, limbs_per_group), 8.0 * limbs_per_group};
+Grid grid_for(std::size_t limbs) { return {divide_up(limbs, group_limbs), 8.0 * group_limbs}; }
+
+void add_or_subtract(const Program& program, const Operand& a, const Operand& b, bool subtract, const Result& result) {
+  check_overlap(a.region(), result.region());
+  check_overlap(b.region(), result.region());
+  const SegmentedSum sum(program.device(), result);
+  program.launch("limbs_add_segments", sum.grid(8), count_of(a), a, count_of(b), b, std::uint32_t{subtract},
+                 sum.segment_limbs, sum.summaries, sum.count, result);
+  sum.apply_carries(program);
 }
 
-std::uint32_t count_of(const Operand& number) {
-  if (number.size() > limbs::max_count) {
-    throw LimitExceeded(fmt::format("a number has {} limbs; the limit is 2^30", number.size()));
-  }
-  return static_cast<std::uint32_t>(number.size());
-}
-
-void add_or_subtract(const Program& program, const Operand& a, const Operand& b, bool subtract, const Result& sum) {
-  check_overlap(a.region(), sum.region());
-  check_overlap(b.region(), sum.region());
-  const std::uint32_t count = count_of(sum);
-  if (count == 0) return;
-  const auto segment_limbs = static_cast<std::uint32_t>(round_up(divide_up(count, most_segments), group_limbs));
-  const Grid grid = grid_for(count, segment_limbs);
-  const auto summaries = program.device().allocate<std::uint32_t>(grid.groups);
-  program.launch("limbs_add_segments", grid, count_of(a), a, count_of(b), b, std::uint32_t{subtract}, segment_limbs,
-                 summaries, count, sum);
-  if (grid.groups > 1) program.launch("limbs_apply_carries", grid, segment_limbs, summaries, count, sum);
+void launch_extraction(const Program& program, const Batch& sources, std::int64_t position, std::size_t count,
+                       const Batch& results) {
+  program.launch("limbs_shift", grid_for(count * results.limbs), sources.numbers(), sources.view,
+                 static_cast<std::uint32_t>(position >> 5), static_cast<std::uint32_t>(position & 31), group_limbs,
+                 static_cast<std::uint32_t>(count * results.limbs), results.numbers(), results.view);
 }
 
 // The result is the bits of `a` from `position` on, which is negative for a left shift.
@@ -54,8 +47,7 @@ void extract(const Program& program, Operand a, std::int64_t position, const Res
     program.device().copy(a, original);
     a = original;
   }
-  program.launch("limbs_shift", grid_for(result.size()), count_of(a), a, static_cast<std::uint32_t>(position >> 5),
-                 static_cast<std::uint32_t>(position & 31), group_limbs, count_of(result), result);
+  launch_extraction(program, Batch::single(a), position, 1, Batch::single(result));
 }
 
 // All longer shifts give the same: zero.
@@ -93,14 +85,37 @@ bool gives_known_answer(const Program& program) {
 }
 
 std::string source(Language language, const Variant& variant) {
-  return compose_source(
-      language, variant, Words::scalar,
-      {"integer/limbs.cl", "integer/carry.cl", "integer/add.cl", "integer/shift.cl", "integer/compare.cl"});
+  return compose_source(language, variant, Words::scalar,
+                        {"integer/limbs.cl", "integer/numbers.cl", "integer/carry.cl", "integer/add.cl",
+                         "integer/shift.cl", "integer/compare.cl"});
 }
 
 }  // namespace
 
 const Recipe detail::limbs_recipe{"limbs", source, gives_known_answer};
+
+std::uint32_t detail::count_of(const Operand& number) {
+  if (number.size() > limbs::max_count) {
+    throw LimitExceeded(fmt::format("a number has {} limbs; the limit is 2^30", number.size()));
+  }
+  return static_cast<std::uint32_t>(number.size());
+}
+
+void detail::extract_bits(const Device& device, const Batch& sources, std::int64_t position, std::size_t count,
+                          std::size_t limbs, std::size_t stride, const Result& out) {
+  launch_extraction(Program(device, limbs_recipe), sources, position, count, {out, limbs, stride});
+}
+
+SegmentedSum::SegmentedSum(const Device& device, const Result& result)
+    : sum(result),
+      count(count_of(result)),
+      segment_limbs(
+          static_cast<std::uint32_t>(round_up(std::max<std::size_t>(divide_up(count, most_segments), 1), group_limbs))),
+      summaries(device.allocate<std::uint32_t>(divide_up(count, segment_limbs))) {}
+
+void SegmentedSum::apply_carries(const Program& program) const {
+  if (summaries.size() > 1) program.launch("limbs_apply_carries", grid(1), segment_limbs, summaries, count, sum);
+}
 
 void limbs::add(const Device& device, const Operand& a, const Operand& b, const Result& sum) {
   add_or_subtract(Program(device, limbs_recipe), a, b, false, sum);

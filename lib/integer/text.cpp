@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <charconv>
+#include <ostream>
 
 #include <fmt/core.h>
 
 #include <portakern/integer.hpp>
 
 #include "host/arithmetic.hpp"
+#include "lib/integer/checks.hpp"
+#include "lib/integer/decimal.hpp"
 
 namespace portakern {
 namespace {
@@ -66,11 +69,10 @@ Integer from_hex(const Device& device, std::string_view digits) {
 }
 
 Integer from_decimal(const Device& device, std::string_view digits) {
+  digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size() - 1));
   std::uint64_t value = 0;
-  if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
-    throw LimitExceeded("a decimal number must be below 2^64; write a larger one in hex, after 0x");
-  }
-  return {device, value};
+  const bool is_word = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc();
+  return is_word ? Integer(device, value) : detail::parse_decimal(device, digits);
 }
 
 }  // namespace
@@ -79,6 +81,28 @@ Integer::Integer(const Device& device, std::string_view text) : device_(device) 
   const Literal literal = scan(text);
   limbs_ = (literal.hex ? from_hex(device, literal.digits) : from_decimal(device, literal.digits)).limbs_;
   negative_ = literal.negative;
+}
+
+std::string Integer::to_string() const {
+  const std::string_view minus = sign() < 0 ? "-" : "";
+  if (limbs_.size() <= 2) {
+    auto words = to_limbs();
+    words.resize(2);
+    return fmt::format("{}{}", minus, std::uint64_t{words[1]} << 32 | words[0]);
+  }
+  // The digits are the first decimals of (x + 1/2) / 10^digits. The half keeps small errors away from them.
+  const auto digits = static_cast<std::size_t>(detail::log2_bound(*this) / detail::log2_of_ten * (1 + 1e-15)) + 1;
+  detail::DecimalWriter writer(device_, minus, digits);
+  const Integer fraction =
+      (((abs(*this) << 1) + 1) << (32 * writer.fraction_limbs() - 1 - digits)) / pow(Integer(device_, 5), digits);
+  std::string text = writer.write(fraction.limbs_);
+  if (text[minus.size()] == '0')
+    text.erase(minus.size(), 1);  // Just below a power of ten, the bound is one digit over.
+  return text;
+}
+
+std::ostream& operator<<(std::ostream& stream, const Integer& a) {
+  return stream << ((stream.flags() & std::ios::hex) != 0 ? a.to_hex() : a.to_string());
 }
 
 std::string Integer::to_hex() const {

@@ -27,17 +27,18 @@ bool small_job_is_right(const Device& device, std::uint64_t seed) {
   const Puzzle puzzle{random.bytes(47), {8}, {3 * 256}};
   const auto hit = search(device, puzzle, {0, 500});
 
-  const Integer sum = (Integer(device, "0xffffffffffffffff") + Integer(device, 1)) << 4;
+  const Integer factor = (Integer(device, 1) << 4000) + 1;
+  const Integer product = factor * (factor - 2);
 
   return cipher == openssl_encrypt_ecb(key, plain, false) && device.download(slot) == plain_cubehash(message) && hit &&
-         hit->nonce == amoveo_hits(puzzle.prefix, 3 * 256, 0, 500).at(0) && sum.to_hex() == "0x100000000000000000";
+         hit->nonce == amoveo_hits(puzzle.prefix, 3 * 256, 0, 500).at(0) && product.to_limbs() == Limbs(250, ~0U);
 }
 
 // Returns whether the job got as far as the failing call.
 bool survives_fault(Rig::Fault fault, std::size_t failing_call) {
   CAPTURE(fault, failing_call);
   Rig rig;
-  rig.settings.memory_limit = 1 << 18;
+  rig.settings.memory_limit = 1 << 19;
   rig.fault = fault;
   rig.failing_call = failing_call;
   bool reached = false;

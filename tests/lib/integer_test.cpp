@@ -6,10 +6,6 @@
 namespace portakern::test {
 namespace {
 
-mpz_class random_value(Random& random, std::size_t size) {
-  return mpz_of(random.limbs_with_runs(size)) * (random.below(2) == 0 ? 1 : -1);
-}
-
 void check_pair(const mpz_class& x, const mpz_class& y, std::uint64_t bits) {
   const Integer a = integer_of(x);
   const Integer b = integer_of(y);
@@ -18,7 +14,7 @@ void check_pair(const mpz_class& x, const mpz_class& y, std::uint64_t bits) {
   CHECK(equals(a - b, x - y));
   CHECK(equals(a << bits, x << bits));
   CHECK(equals(a >> bits, x >> bits));
-  CHECK(((a <=> b) == (cmp(x, y) <=> 0)));
+  CHECK(((a <=> b) == order_of(x, y)));
   CHECK(a.bit_length() == (x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2)));
 }
 

@@ -20,7 +20,7 @@ void check_arithmetic(const Limbs& a, const Limbs& b, std::size_t count) {
   const Guarded y(b, a.size() % 3);
   CHECK(gives(mpz_of(a) + mpz_of(b), count, [&](auto out) { limbs::add(device(), x.view(), y.view(), out); }));
   CHECK(gives(mpz_of(a) - mpz_of(b), count, [&](auto out) { limbs::subtract(device(), x.view(), y.view(), out); }));
-  CHECK((limbs::compare(device(), x.view(), y.view()) == (cmp(mpz_of(a), mpz_of(b)) <=> 0)));
+  CHECK((limbs::compare(device(), x.view(), y.view()) == order_of(mpz_of(a), mpz_of(b))));
   CHECK(limbs::significant_count(device(), x.view()) == limbs_of(mpz_of(a)).size());
 }
 

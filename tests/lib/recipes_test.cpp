@@ -28,7 +28,10 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
     const Program program(rig.open(), *recipe);
     std::set<std::string> launched;
     for (const Rig::Launch& launch : rig.launches) launched.insert(launch.kernel);
-    CHECK(launched == kernels_in(recipe->source(Language::opencl, program.variant())));
+    for (const std::string& kernel : kernels_in(recipe->source(Language::opencl, program.variant()))) {
+      CAPTURE(recipe->name, kernel);
+      CHECK(launched.contains(kernel));
+    }
   }
 }
 

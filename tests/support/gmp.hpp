@@ -8,7 +8,7 @@
 
 namespace portakern::test {
 
-inline mpz_class mpz_of(const Limbs& limbs) {
+inline mpz_class mpz_of(std::span<const std::uint32_t> limbs) {
   mpz_class value;
   mpz_import(value.get_mpz_t(), limbs.size(), -1, 4, 0, 0, limbs.data());
   return value;
@@ -31,11 +31,17 @@ inline Limbs limbs_of(mpz_class value, std::size_t count) {
   return limbs;
 }
 
+inline mpz_class random_value(Random& random, std::size_t size) {
+  return mpz_of(random.limbs_with_runs(size)) * (random.below(2) == 0 ? 1 : -1);
+}
+
 inline Integer integer_of(const mpz_class& value) { return Integer::from_limbs(device(), limbs_of(value), value < 0); }
 
 /// The same sign and the same limbs, so with no leading zero either.
 inline bool equals(const Integer& ours, const mpz_class& right) {
   return ours.sign() == sgn(right) && ours.to_limbs() == limbs_of(right);
 }
+
+inline std::strong_ordering order_of(const mpz_class& a, const mpz_class& b) { return std::strong_order(cmp(a, b), 0); }
 
 }  // namespace portakern::test

@@ -15,6 +15,26 @@ TEST_CASE_METHOD(Folder, "calc takes signed operands in decimal, hex and files",
   CHECK(read("a") == "0xffffffffffffffff0000000000000000\n");
 }
 
+TEST_CASE_METHOD(Folder, "calc does each operation, in decimal", "[tools]") {
+  CHECK(output_of(*this, "for op in mul div rem fdiv mod; do portakern calc $op 1000 -31; done") ==
+        "-31000\n-32\n8\n-33\n-23\n");
+  CHECK(output_of(*this, "portakern calc pow 10 600 | fold -w 70 | portakern calc sqrt @-") ==
+        "1" + std::string(300, '0') + '\n');
+  CHECK(output_of(*this, "portakern calc pow -1 0x10000000000000000") == "1\n");
+  check_fails(*this, "portakern calc mod 1 0", 2, "division by zero");
+  check_fails(*this, "portakern calc sqrt -4", 2, "negative");
+  check_fails(*this, "portakern calc pow 2 -1", 2, "the exponent is negative");
+  check_fails(*this, "portakern calc pow 10 1000000000000000", 2, "33219280948873");
+}
+
+TEST_CASE_METHOD(Folder, "pi prints its decimals, and refuses a count that is none or too large", "[tools]") {
+  CHECK(output_of(*this, "portakern pi 1e1") == "3.1415926535\n");
+  CHECK(output_of(*this, "portakern pi 4 -o pi && cat pi") == "3.1415\n");
+  check_fails(*this, "portakern pi 1e15", 2, "1000000000000000 decimals");
+  for (const std::string bad : {"-1", "1.000", "1,000", "1e-1", "nan", "many"})
+    check_fails(*this, "portakern pi " + bad, 2, "no count");
+}
+
 TEST_CASE_METHOD(Folder, "calc names what is wrong", "[tools]") {
   write("bad", "0x12\n34x\n");
   check_fails(*this, "portakern calc --hex add 1 0xfg", 2, "operand 2: 'g' at position 4");

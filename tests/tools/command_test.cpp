@@ -9,7 +9,7 @@ constexpr const char* without_devices =
     "mkdir -p none; OCL_ICD_VENDORS=none/ OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= ";
 
 TEST_CASE_METHOD(Folder, "each command has help with an example, and bad usage is status 2", "[tools]") {
-  for (const std::string command : {"hash", "search", "aes", "calc", "bench"}) {
+  for (const std::string command : {"hash", "search", "aes", "calc", "pi", "bench"}) {
     CHECK_CONTAINS(output_of(*this, "portakern " + command + " --help"), "Example:\n  portakern " + command);
   }
   CHECK(output_of(*this, "portakern --version").starts_with("portakern 0."));
@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", 
 }
 
 TEST_CASE_METHOD(Folder, "the examples print what they should", "[tools]") {
-  CHECK(output_of(*this, "example-tour") == "a secret message\n0x10000000000000000000000001\n");
+  CHECK(output_of(*this, "example-tour") == "a secret message\n14142135623730950488016887242096980785696\n");
   const std::string type = device().info().type == DeviceType::gpu ? "gpu" : "cpu";
   // The first block of AES-128 under the zero key, as in the specification of GCM.
   const std::string block = "66e94bd4ef8a2c3b884cfa59ca342b2e\n";
@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
   CHECK(
       names ==
       "ceiling.alu ceiling.copy ceiling.link cubehash.x11 search.amoveo aes128.ecb aes128.ecb.decrypt aes128.ecb.host "
-      "int.add int.add.carry ");
+      "int.add int.add.carry int.mul.20 int.mul.24 int.mul.30 int.div.27 int.sqrt.27 int.decimal.27 pi.8 pi.9 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }

@@ -59,13 +59,16 @@ ProgressLine::ProgressLine(const Device& device, std::string_view unit)
 
 void ProgressLine::show(double done, double total) {
   const auto now = Clock::now();
-  if (!on_terminal_ || now < next_show_ || done <= 0) return;
+  if (!on_terminal_ || now < next_show_) return;
   next_show_ = now + std::chrono::milliseconds(200);
 
-  const double rate = done / std::chrono::duration<double>(now - start_).count();
-  std::string line = total >= done ? fmt::format("{:.1f}%", 100 * done / total) : with_prefix(done, unit_);
-  if (!unit_.empty()) line += fmt::format(", {}/s", with_prefix(rate, unit_));
-  if (total >= done) line += fmt::format(", {} left", duration_text((total - done) / rate));
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  std::string line = duration_text(seconds) + " so far";
+  if (done > 0) {
+    line = total >= done ? fmt::format("{:.1f}%", 100 * done / total) : with_prefix(done, unit_);
+    if (!unit_.empty()) line += fmt::format(", {}/s", with_prefix(done / seconds, unit_));
+    if (total >= done) line += fmt::format(", {} left", duration_text((total - done) / done * seconds));
+  }
   line += " on " + device_name_;
   fmt::print(stderr, "\r{}\x1b[K", line.substr(0, terminal_width() - 1));  // A wrapped line could not be rewritten.
   shown_ = true;

@@ -21,7 +21,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  /// A total of zero is unknown.
+  /// A total of zero is unknown. With nothing done, the line shows the time so far.
   void show(double done, double total);
   /// Makes room for other output, until the next show.
   void clear() noexcept;

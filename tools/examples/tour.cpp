@@ -16,8 +16,8 @@ int main() try {
   aes.decrypt_ecb(data, data);
   for (const auto byte : device.download(data)) std::cout << byte;
 
-  const portakern::Integer one(device, 1);
-  std::cout << '\n' << ((one << 100) + one).to_hex() << '\n';
+  const portakern::Integer ten(device, 10);
+  std::cout << '\n' << sqrt(2 * pow(ten, 80)) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

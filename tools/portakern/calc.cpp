@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -23,11 +24,11 @@ struct Operation {
   Integer (*apply)(const Operands&);
 };
 
-// Any count from 2^64 on has the effect of 2^64 - 1: a result that is trivial, or far too large.
+// A count from 2^64 on gives a result that is far too large, or that only its parity decides.
 std::uint64_t count_of(const Integer& number, std::string_view role) {
   if (number.sign() < 0) throw BadArgument(fmt::format("the {} is negative; it must be 0 or more", role));
-  if (number.limbs().size() > 2) return ~std::uint64_t{0};
   auto limbs = number.to_limbs();
+  if (limbs.size() > 2) return ~std::uint64_t{1} | limbs[0];
   limbs.resize(2);
   return std::uint64_t{limbs[1]} << 32 | limbs[0];
 }
@@ -35,8 +36,15 @@ std::uint64_t count_of(const Integer& number, std::string_view role) {
 constexpr std::array operations{
     Operation{"add", 2, [](const Operands& x) { return x[0] + x[1]; }},
     Operation{"sub", 2, [](const Operands& x) { return x[0] - x[1]; }},
+    Operation{"mul", 2, [](const Operands& x) { return x[0] * x[1]; }},
+    Operation{"div", 2, [](const Operands& x) { return x[0] / x[1]; }},
+    Operation{"rem", 2, [](const Operands& x) { return x[0] % x[1]; }},
+    Operation{"fdiv", 2, [](const Operands& x) { return floor_divide(x[0], x[1]).quotient; }},
+    Operation{"mod", 2, [](const Operands& x) { return floor_divide(x[0], x[1]).remainder; }},
     Operation{"shl", 2, [](const Operands& x) { return x[0] << count_of(x[1], "shift"); }},
     Operation{"shr", 2, [](const Operands& x) { return x[0] >> count_of(x[1], "shift"); }},
+    Operation{"sqrt", 1, [](const Operands& x) { return sqrt(x[0]); }},
+    Operation{"pow", 2, [](const Operands& x) { return pow(x[0], count_of(x[1], "exponent")); }},
 };
 
 const Operation& operation_of(const CalcOptions& options) {
@@ -66,7 +74,14 @@ int run_calc(const CalcOptions& options) {
   Output output(options.output);
   Operands operands;
   for (const std::string& text : options.operands) operands.push_back(read_operand(device, text, operands.size() + 1));
-  output.write(operation.apply(operands).to_hex());
+  auto text = std::async(std::launch::async, [&] {
+    const Integer result = operation.apply(operands);
+    return options.hex ? result.to_hex() : result.to_string();
+  });
+  for (ProgressLine progress(device, ""); text.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready;) {
+    progress.show(0, 0);
+  }
+  output.write(text.get());
   output.write("\n");
   output.commit();
   return done;

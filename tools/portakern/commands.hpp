@@ -53,6 +53,13 @@ struct CalcOptions {
 };
 int run_calc(const CalcOptions& options);
 
+struct PiOptions {
+  std::string device;
+  std::string digits;
+  std::string output = "-";
+};
+int run_pi(const PiOptions& options);
+
 struct BenchOptions {
   std::string device;
   bool quick = false;

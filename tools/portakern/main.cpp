@@ -53,10 +53,18 @@ void declare_aes(CLI::App& command, AesOptions& options) {
 }
 
 void declare_calc(CLI::App& command, CalcOptions& options) {
-  command.add_flag("--hex", options.hex, "Print the result in hex")->required();
+  command.add_flag("--hex", options.hex, "Print the result in hex");
   command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
-  command.add_option("OP", options.operation, "add, sub, shl or shr")->type_name("")->required();
+  command
+      .add_option("OP", options.operation, "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, sqrt, pow")
+      ->type_name("")
+      ->required();
   command.add_option("OPERAND", options.operands, "Decimal, 0x and hex, or @FILE")->type_name("")->required();
+}
+
+void declare_pi(CLI::App& command, PiOptions& options) {
+  command.add_option("DIGITS", options.digits, "How many decimals, such as 1000000 or 1e6")->type_name("")->required();
+  command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
 }
 
 void declare_bench(CLI::App& command, BenchOptions& options) {
@@ -76,7 +84,8 @@ int run(int argc, char** argv) {
               run_search);
   add_command(app, status, "aes", "Encrypt or decrypt a file",
               "encrypt --mode ecb --key-file key.hex -i data -o data.aes", declare_aes, run_aes);
-  add_command(app, status, "calc", "Calculate with big integers", "--hex shl 0x1f 1000", declare_calc, run_calc);
+  add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);
+  add_command(app, status, "pi", "Print decimals of pi", "1e6 -o pi.txt", declare_pi, run_pi);
   add_command(app, status, "bench", "Measure the device", "--quick aes int.add", declare_bench, run_bench);
   app.footer("Each command has its own --help, with an example.");
 

@@ -3,6 +3,7 @@
 #include <compare>
 #include <concepts>
 #include <cstdint>
+#include <iosfwd>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,8 +15,9 @@ namespace portakern {
 
 /// A signed integer of up to max_bits bits that lives on a device.
 ///
-/// Its limbs never change, so a copy is cheap and `a += a` is safe. An operation waits only to learn the sign or the
-/// length of its result. Both operands are of one Device. A result that cannot fit is a LimitExceeded.
+/// Its limbs never change, so a copy is cheap and `a *= a` is safe. An operation waits only to learn the sign or the
+/// length of its result. Both operands are of one Device, or one is a built-in integer. A result that cannot fit is a
+/// LimitExceeded.
 class Integer {
  public:
   static constexpr std::uint64_t max_bits = std::uint64_t{1} << 35;
@@ -27,7 +29,7 @@ class Integer {
   requires(sizeof(T) <= 8) Integer(const Device& device, T value)
       : Integer(from_word(device, magnitude_of(value), value < T{})) {}
 
-  /// An optional sign, then `0x` and hex digits, or a decimal number below 2^64. Blanks, line ends and underscores are
+  /// An optional sign, then decimal digits, or `0x` and hex digits. Blanks, line ends and underscores are
   /// skipped. A stray character is a BadArgument that gives its position.
   Integer(const Device& device, std::string_view text);
 
@@ -47,26 +49,20 @@ class Integer {
   [[nodiscard]] int sign() const { return limbs_.empty() ? 0 : negative_ ? -1 : 1; }
   /// Of the magnitude; 0 for zero.
   [[nodiscard]] std::uint64_t bit_length() const;
+  /// Such as "-31".
+  [[nodiscard]] std::string to_string() const;
   /// Such as "-0x1f".
   [[nodiscard]] std::string to_hex() const;
 
   Integer operator+() const { return *this; }
   Integer operator-() const;
-  friend Integer abs(const Integer& a) { return a.sign() < 0 ? -a : a; }
 
   friend Integer operator+(const Integer& a, const Integer& b);
-  friend Integer operator-(const Integer& a, const Integer& b) { return a + -b; }
+  friend Integer operator*(const Integer& a, const Integer& b);
   friend Integer operator<<(const Integer& a, std::uint64_t bits);
   /// Rounds down, as a shift of a built-in integer does.
   friend Integer operator>>(const Integer& a, std::uint64_t bits);
-
-  Integer& operator+=(const Integer& b) { return *this = *this + b; }
-  Integer& operator-=(const Integer& b) { return *this = *this - b; }
-  Integer& operator<<=(std::uint64_t bits) { return *this = *this << bits; }
-  Integer& operator>>=(std::uint64_t bits) { return *this = *this >> bits; }
-
   friend std::strong_ordering operator<=>(const Integer& a, const Integer& b);
-  friend bool operator==(const Integer& a, const Integer& b) { return std::is_eq(a <=> b); }
 
   /// For the library's own use: takes limbs that nothing will change, and drops their leading zeros.
   [[nodiscard]] static Integer take(const Device& device, const View<const std::uint32_t>& limbs, bool negative);
@@ -82,5 +78,51 @@ class Integer {
   View<const std::uint32_t> limbs_;
   bool negative_ = false;  // Means nothing for zero.
 };
+
+struct Division {
+  Integer quotient;
+  Integer remainder;
+};
+
+/// As C++ divides: the quotient is cut towards zero, and the remainder has the sign of `a`. A zero `b` is a
+/// BadArgument.
+[[nodiscard]] Division divide(const Integer& a, const Integer& b);
+/// As Python divides: the quotient is rounded down, and the remainder has the sign of `b`.
+[[nodiscard]] Division floor_divide(const Integer& a, const Integer& b);
+
+/// Rounded down. A negative `a` is a BadArgument.
+[[nodiscard]] Integer sqrt(const Integer& a);
+/// 0^0 is 1.
+[[nodiscard]] Integer pow(const Integer& base, std::uint64_t exponent);
+[[nodiscard]] inline Integer abs(const Integer& a) { return a.sign() < 0 ? -a : a; }
+
+/// Writes to_string() or, after std::hex, to_hex().
+std::ostream& operator<<(std::ostream& stream, const Integer& a);
+
+inline Integer operator-(const Integer& a, const Integer& b) { return a + -b; }
+inline Integer operator/(const Integer& a, const Integer& b) { return divide(a, b).quotient; }
+inline Integer operator%(const Integer& a, const Integer& b) { return divide(a, b).remainder; }
+inline bool operator==(const Integer& a, const Integer& b) { return std::is_eq(a <=> b); }
+
+Integer operator+(const Integer& a, std::integral auto b) { return a + Integer(a.device(), b); }
+Integer operator+(std::integral auto a, const Integer& b) { return Integer(b.device(), a) + b; }
+Integer operator-(const Integer& a, std::integral auto b) { return a - Integer(a.device(), b); }
+Integer operator-(std::integral auto a, const Integer& b) { return Integer(b.device(), a) - b; }
+Integer operator*(const Integer& a, std::integral auto b) { return a * Integer(a.device(), b); }
+Integer operator*(std::integral auto a, const Integer& b) { return Integer(b.device(), a) * b; }
+Integer operator/(const Integer& a, std::integral auto b) { return a / Integer(a.device(), b); }
+Integer operator/(std::integral auto a, const Integer& b) { return Integer(b.device(), a) / b; }
+Integer operator%(const Integer& a, std::integral auto b) { return a % Integer(a.device(), b); }
+Integer operator%(std::integral auto a, const Integer& b) { return Integer(b.device(), a) % b; }
+std::strong_ordering operator<=>(const Integer& a, std::integral auto b) { return a <=> Integer(a.device(), b); }
+bool operator==(const Integer& a, std::integral auto b) { return std::is_eq(a <=> b); }
+
+Integer& operator+=(Integer& a, const auto& b) { return a = a + b; }
+Integer& operator-=(Integer& a, const auto& b) { return a = a - b; }
+Integer& operator*=(Integer& a, const auto& b) { return a = a * b; }
+Integer& operator/=(Integer& a, const auto& b) { return a = a / b; }
+Integer& operator%=(Integer& a, const auto& b) { return a = a % b; }
+inline Integer& operator<<=(Integer& a, std::uint64_t bits) { return a = a << bits; }
+inline Integer& operator>>=(Integer& a, std::uint64_t bits) { return a = a >> bits; }
 
 }  // namespace portakern

@@ -20,6 +20,8 @@ using Result = View<std::uint32_t>;
 void add(const Device& device, const Operand& a, const Operand& b, const Result& sum);
 /// Where b is the greater, the result is in two's complement.
 void subtract(const Device& device, const Operand& a, const Operand& b, const Result& difference);
+/// The same view twice is a square, which is faster.
+void multiply(const Device& device, const Operand& a, const Operand& b, const Result& product);
 
 void shift_left(const Device& device, const Operand& a, std::uint64_t bits, const Result& result);
 void shift_right(const Device& device, const Operand& a, std::uint64_t bits, const Result& result);

@@ -7,4 +7,5 @@
 #include <portakern/device.hpp>
 #include <portakern/integer.hpp>
 #include <portakern/limbs.hpp>
+#include <portakern/pi.hpp>
 #include <portakern/search.hpp>

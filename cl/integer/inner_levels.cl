@@ -1,0 +1,105 @@
+// The middle of a product, in one launch: the last eight levels of both operands, the products of their rows, and the
+// first eight inverse levels. A tile is 256 neighbouring rows, and the result replaces the first operand's.
+//
+// A transform of fewer rows shares a tile with others, and skips its first levels. It is then one modulo x^n - w and
+// not x^n - 1, which changes nothing, since no product reaches x^n.
+
+// The coarse step's points of item (k, column) of tile `index`, straight from the limbs.
+FUNCTION void read_limbs(Transform transform, Numbers numbers, GLOBAL const uint* limbs, uint index, uint k,
+                         uint column, uint p, uint* x) {
+  UNROLL
+  for (uint i = 0; i < 16; ++i) {
+    const uint row = index * TILE_ROWS + 16 * i + k;
+    const uint item = row >> transform.levels;
+    const uint place = (row - (item << transform.levels)) * transform.width + column;
+    const uint at = item * numbers.stride + place;
+    x[i] = residue_of(place < numbers.limbs ? load_limb(limbs, numbers.size, at) : 0, p);
+  }
+}
+
+FUNCTION void fine_step(LOCAL uint* tile, uint width, GLOBAL const uint* twiddles, uint block, uint active, uint p,
+                        bool inverse) {
+  for (uint turn = 0; turn < TILE_TURNS; ++turn) {
+    const uint k = tile_item(turn) / width;
+    const uint column = tile_item(turn) % width;
+    if (k >= 16) continue;
+    uint x[16];
+    read_tile(tile, k, column, false, x);
+    butterflies(x, twiddles, 16 * block + k, active & 15, p, inverse);
+    write_tile(tile, k, column, false, x);
+  }
+}
+
+FUNCTION void multiply_row(const uint* a, LOCAL uint* b, uint width, Factor w, Factor inverse_w, uint p) {
+  if (width == 10) {
+    multiply_rows(a, b, 5, w, inverse_w, p);
+  } else if (width == 12) {
+    multiply_rows(a, b, 6, w, inverse_w, p);
+  } else if (width == 14) {
+    multiply_rows(a, b, 7, w, inverse_w, p);
+  } else {
+    multiply_rows(a, b, 8, w, inverse_w, p);
+  }
+}
+
+KERNEL void ntt_multiply_tiles(ulong first_group, const Transform transform, GLOBAL const uint* tables,
+                               ulong tables_offset, const Numbers a_numbers, GLOBAL const uint* a, ulong a_offset,
+                               const Numbers b_numbers, GLOBAL const uint* b, ulong b_offset, GLOBAL uint* work,
+                               ulong work_offset) {
+  LOCAL_ARRAY uint tile[TILE_WORDS];
+  const uint prime = (uint)group_index() % PRIME_COUNT;
+  const uint index = (uint)group_index() / PRIME_COUNT;
+  const uint p = prime_at(prime);
+  const uint width = transform.width;
+  const uint outer_levels = max(transform.levels, 8u) - 8;
+  const uint active = (1u << (transform.levels - outer_levels)) - 1;
+  const uint block = index & ((1u << outer_levels) - 1);
+  const uint b_index = (transform.a_count << outer_levels) + (transform.b_count == 1 ? block : index);
+  GLOBAL const uint* const twiddles = twiddles_for(tables + tables_offset, transform, prime, false);
+  GLOBAL const uint* const inverse_twiddles = twiddles_for(tables + tables_offset, transform, prime, true);
+  work += work_offset + (ulong)prime * transform.plane;
+
+  uint x[16];
+  uint a_rows[TILE_TURNS][16];
+  NO_UNROLL
+  for (uint operand = 0; operand < (transform.b_count == 0 ? 1 : 2); ++operand) {
+    for (uint turn = 0; turn < TILE_TURNS; ++turn) {
+      const uint k = tile_item(turn) / width;
+      const uint column = tile_item(turn) % width;
+      if (k >= 16) continue;
+      if (outer_levels > 0) {
+        read_points(work + (operand == 0 ? index : b_index) * TILE_ROWS * width + tile_item(turn), 16 * width, x);
+      } else {
+        Numbers numbers = a_numbers;
+        if (operand == 1) numbers = b_numbers;
+        read_limbs(transform, numbers, operand == 0 ? a + a_offset : b + b_offset, index, k, column, p, x);
+      }
+      butterflies(x, twiddles, block, active >> 4, p, false);
+      write_tile(tile, k, column, true, x);
+    }
+    local_barrier();
+    fine_step(tile, width, twiddles, block, active, p, false);
+    local_barrier();
+    for (uint turn = 0; turn < TILE_TURNS && operand == 0; ++turn) {
+      UNROLL
+      for (uint i = 0; i < 16; ++i) a_rows[turn][i] = i < width ? tile[tile_item(turn) * TILE_PITCH + i] : 0;
+    }
+    local_barrier();
+  }
+
+  for (uint turn = 0; turn < TILE_TURNS; ++turn) {
+    const uint row = TILE_ROWS * block + tile_item(turn);
+    multiply_row(a_rows[turn], tile + tile_item(turn) * TILE_PITCH, width, load_twiddle(twiddles, row),
+                 load_twiddle(inverse_twiddles, row), p);
+  }
+  local_barrier();
+  fine_step(tile, width, inverse_twiddles, block, active, p, true);
+  local_barrier();
+  for (uint turn = 0; turn < TILE_TURNS; ++turn) {
+    const uint k = tile_item(turn) / width;
+    if (k >= 16) continue;
+    read_tile(tile, k, tile_item(turn) % width, true, x);
+    butterflies(x, inverse_twiddles, block, active >> 4, p, true);
+    write_points(work + index * TILE_ROWS * width + tile_item(turn), 16 * width, x);
+  }
+}

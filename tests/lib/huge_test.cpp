@@ -1,0 +1,53 @@
+// The largest sizes, for a GPU with 40 GB. They run only when asked for: portakern-tests "[huge]".
+
+#include <algorithm>
+
+#include <portakern/limbs.hpp>
+#include <portakern/pi.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/gmp.hpp"
+#include "tests/support/test_backend.hpp"
+
+namespace portakern::test {
+namespace {
+
+bool all_are(const View<const std::uint32_t>& limbs, std::uint32_t value) {
+  const auto piece = device().allocate_pinned<std::uint32_t>(1 << 24);
+  const Limbs expected(piece.size(), value);
+  for (std::size_t first = 0; first < limbs.size(); first += piece.size()) {
+    const auto part = std::span(piece).first(std::min(piece.size(), limbs.size() - first));
+    device().copy(limbs.subview(first, part.size()), part);
+    if (!std::equal(part.data(), part.data() + part.size(), expected.data())) return false;
+  }
+  return true;
+}
+
+TEST_CASE("a product of 2^30 by 2^30 bits equals GMP's", "[.][huge][gmp]") {
+  const mpz_class a = mpz_of(Random(1).limbs(1 << 25));
+  const mpz_class b = mpz_of(Random(2).limbs(1 << 25));
+  CHECK(equals(integer_of(a) * integer_of(b), a * b));
+}
+
+TEST_CASE("all-ones squares are exact at the longest transform, at 2^33 bits and at the largest size", "[.][huge]") {
+  const std::size_t count = std::size_t{1} << GENERATE(27, 28, 29);
+  const Integer ones = (Integer(device(), 1) << 32 * count) - 1;
+  const auto square = (ones * ones).limbs();
+  REQUIRE(square.size() == 2 * count);
+  CHECK((all_are(square.first(1), 1) && all_are(square.subview(1, count - 1), 0)));
+  CHECK((all_are(square.subview(count, 1), ~1U) && all_are(square.subview(count + 1), ~0U)));
+}
+
+TEST_CASE("pi to 10^8 decimals in 2 GB, and to 10^9 in 20 GB, ends as published", "[.][huge]") {
+  Rig rig;
+  rig.settings.memory_limit = 2'000'000'000;
+  const std::string shorter = pi(rig.open(), 100'000'000);
+  CHECK(shorter.substr(shorter.size() - 20) == "14970581120187751592");
+  rig.settings.memory_limit = 20'000'000'000;
+  const std::string longer = pi(rig.open(), 1'000'000'000);
+  CHECK(longer.substr(longer.size() - 20) == "15171395115275045519");
+  CHECK(longer.starts_with(shorter));
+}
+
+}  // namespace
+}  // namespace portakern::test
