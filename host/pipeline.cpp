@@ -1,6 +1,7 @@
 #include "host/pipeline.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "host/arithmetic.hpp"
@@ -16,18 +17,17 @@ constexpr std::size_t part_alignment = 256;
 
 }  // namespace
 
-std::size_t Pipeline::chunk_size() const {
+std::size_t Pipeline::chunk_size(std::size_t record_size) const {
   // A slot holds an input and an output. Half of the budget is left for the kernels' temporaries.
-  return std::min(best_chunk_size, runtime_.memory_budget() / (4 * slots_.size()));
+  const std::size_t size = std::min(best_chunk_size, runtime_.memory_budget() / (4 * slots_.size()));
+  return std::max<std::size_t>(size / record_size, 1) * record_size;
 }
 
 void Pipeline::push(std::initializer_list<std::span<const std::byte>> inputs, std::span<std::byte> output,
                     const Work& work) {
-  Slot& slot = slots_.at(pushed_++ % slots_.size());
-  retire(slot);
   std::size_t size = output.size();
   for (const auto& input : inputs) size += round_up(input.size(), part_alignment);
-  reserve(slot, size);
+  Slot& slot = next_slot(size);
 
   std::vector<View<const std::uint8_t>> device_inputs;
   std::size_t offset = 0;
@@ -35,38 +35,51 @@ void Pipeline::push(std::initializer_list<std::span<const std::byte>> inputs, st
     const Region part = part_of(slot.memory, offset, input.size());
     offset += round_up(input.size(), part_alignment);
     device_inputs.emplace_back(part);
-    if (input.empty()) continue;
-    if (!runtime_.reaches(input)) {
+    if (!input.empty() && !runtime_.reaches(input)) {
       const auto staging = staging_for(slot, part);
       std::ranges::copy(input, staging.begin());
       input = staging;
     }
-    runtime_.with_room([&] { runtime_.backend().write(Queue::upload, input, part); });
+    upload(input, part);
   }
-  order(Queue::upload, Queue::compute);
 
   const Region part = part_of(slot.memory, offset, output.size());
-  work(device_inputs, View<std::uint8_t>(part));
-  order(Queue::compute, Queue::download);
+  const bool staged = !output.empty() && !runtime_.reaches(output);
+  const auto target = staged ? staging_for(slot, part) : output;
+  compute_and_download(slot, device_inputs, work, part, target);
+  if (staged) slot.deliver = [target, output] { std::ranges::copy(target, output.begin()); };
+}
 
-  if (!output.empty()) {
-    const auto target = runtime_.reaches(output) ? output : staging_for(slot, part);
-    runtime_.backend().read(Queue::download, part, target);
-    if (target.data() != output.data()) slot.staged_output = target;
-    slot.output = output;
-  }
-  slot.done = runtime_.backend().mark(Queue::download);
+void Pipeline::push_packed(std::size_t input_size, const std::function<void(std::span<std::uint8_t>)>& pack,
+                           std::size_t output_size, const Work& work, Unpack unpack) {
+  const std::size_t offset = round_up(input_size, part_alignment);
+  Slot& slot = next_slot(offset + output_size);
+  const View<const std::uint8_t> input(part_of(slot.memory, 0, input_size));
+  const auto staging = staging_for(slot, input.region());
+  pack({reinterpret_cast<std::uint8_t*>(staging.data()), input_size});
+  upload(staging, input.region());
+
+  const Region output = part_of(slot.memory, offset, output_size);
+  const auto target = staging_for(slot, output);
+  compute_and_download(slot, std::span(&input, 1), work, output, target);
+  slot.deliver = [target, unpack = std::move(unpack)] {
+    unpack({reinterpret_cast<const std::uint8_t*>(target.data()), target.size()});
+  };
 }
 
 void Pipeline::finish() {
   for (std::size_t i = 0; i < slots_.size(); ++i) retire(slots_.at((pushed_ + i) % slots_.size()));
+  slots_ = {};
 }
 
-void Pipeline::reserve(Slot& slot, std::size_t size) {
-  if (slot.memory.memory && size <= slot.memory.size) return;
+Pipeline::Slot& Pipeline::next_slot(std::size_t size) {
+  Slot& slot = slots_.at(pushed_++ % slots_.size());
+  retire(slot);
+  if (slot.memory.memory && size <= slot.memory.size) return slot;
   slot = {};
   slot.memory = runtime_.allocate(size);
   order(Queue::compute, Queue::upload);  // Queued kernels may still use a block that is fresh from the pool.
+  return slot;
 }
 
 std::span<std::byte> Pipeline::staging_for(Slot& slot, const Region& part) {
@@ -74,27 +87,37 @@ std::span<std::byte> Pipeline::staging_for(Slot& slot, const Region& part) {
   return {slot.staging.get() + part.offset, part.size};
 }
 
+void Pipeline::upload(std::span<const std::byte> from, const Region& to) {
+  if (!from.empty()) runtime_.with_room([&] { runtime_.backend().write(Queue::upload, from, to); });
+}
+
+void Pipeline::compute_and_download(Slot& slot, std::span<const View<const std::uint8_t>> inputs, const Work& work,
+                                    const Region& from, std::span<std::byte> to) {
+  order(Queue::upload, Queue::compute);
+  work(inputs, View<std::uint8_t>(from));
+  order(Queue::compute, Queue::download);
+  if (!to.empty()) runtime_.backend().read(Queue::download, from, to);
+  slot.done = runtime_.backend().mark(Queue::download);
+}
+
 void Pipeline::retire(Slot& slot) {
   if (!slot.done) return;
-  runtime_.wait(*slot.done);
-  std::ranges::copy(slot.staged_output, slot.output.begin());
-  slot.done = nullptr;
-  slot.staged_output = {};
+  runtime_.wait(*std::exchange(slot.done, nullptr));
+  if (slot.deliver) std::exchange(slot.deliver, nullptr)();
 }
 
 void Pipeline::order(Queue first, Queue second) { runtime_.backend().hold(second, *runtime_.backend().mark(first)); }
 
-void stream_records(const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out,
-                    std::size_t record_size,
-                    const std::function<void(const View<const std::uint8_t>&, const View<std::uint8_t>&)>& work) {
-  check_same_size(in.size(), out.size());
-  check_overlap(std::as_bytes(in), std::as_bytes(out));
+void stream_records(
+    const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::size_t record_size,
+    const std::function<void(std::size_t, const View<const std::uint8_t>&, const View<std::uint8_t>&)>& work) {
   Pipeline pipeline(device);
-  const std::size_t chunk = std::max<std::size_t>(pipeline.chunk_size() / record_size, 1) * record_size;
+  const std::size_t chunk = pipeline.chunk_size(record_size);
   for (std::size_t offset = 0; offset < in.size(); offset += chunk) {
     const std::size_t size = std::min(chunk, in.size() - offset);
-    pipeline.push({std::as_bytes(in.subspan(offset, size))}, std::as_writable_bytes(out.subspan(offset, size)),
-                  [&](auto inputs, const auto& output) { work(inputs[0], output); });
+    pipeline.push({std::as_bytes(in.subspan(offset, size))},
+                  std::as_writable_bytes(out.empty() ? out : out.subspan(offset, size)),
+                  [&](auto inputs, const auto& output) { work(offset, inputs[0], output); });
   }
   pipeline.finish();
 }

@@ -23,11 +23,19 @@ class Pipeline {
 
   explicit Pipeline(const Device& device) : runtime_(device.runtime()), guard_(runtime_.backend()) {}
 
-  /// A good size for a chunk's inputs together, and for its output.
-  [[nodiscard]] std::size_t chunk_size() const;
+  /// A good size for a chunk's inputs together, and for its output: whole records, and at least one.
+  [[nodiscard]] std::size_t chunk_size(std::size_t record_size = 1) const;
 
   /// Queues a chunk. Its host memory is in use until finish() returns or an exception leaves this object's scope.
   void push(std::initializer_list<std::span<const std::byte>> inputs, std::span<std::byte> output, const Work& work);
+
+  /// The same for data that does not lie in one piece. `pack` fills the one input now, and `unpack` gets the output
+  /// later.
+  using Unpack = std::function<void(std::span<const std::uint8_t>)>;
+  void push_packed(std::size_t input_size, const std::function<void(std::span<std::uint8_t>)>& pack,
+                   std::size_t output_size, const Work& work, Unpack unpack);
+
+  /// Waits for all chunks, and frees their memory. More may follow.
   void finish();
 
  private:
@@ -35,12 +43,14 @@ class Pipeline {
     Region memory;
     std::shared_ptr<std::byte> staging;  // Laid out as `memory` is.
     std::shared_ptr<Event> done;
-    std::span<const std::byte> staged_output;
-    std::span<std::byte> output;
+    std::function<void()> deliver;  // Takes the output from staging.
   };
 
-  void reserve(Slot& slot, std::size_t size);
+  Slot& next_slot(std::size_t size);
   std::span<std::byte> staging_for(Slot& slot, const Region& part);
+  void upload(std::span<const std::byte> from, const Region& to);
+  void compute_and_download(Slot& slot, std::span<const View<const std::uint8_t>> inputs, const Work& work,
+                            const Region& from, std::span<std::byte> to);
   void retire(Slot& slot);
   void order(Queue first, Queue second);
 
@@ -50,9 +60,10 @@ class Pipeline {
   DrainOnError guard_;
 };
 
-/// Streams `in` to `out`, which has the same size, in chunks of whole records.
-void stream_records(const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out,
-                    std::size_t record_size,
-                    const std::function<void(const View<const std::uint8_t>&, const View<std::uint8_t>&)>& work);
+/// Streams `in` to `out`, which has the same size or is empty, in chunks of whole records. `work` gets each chunk's
+/// offset, input and output. While it runs, that part of `in` is still as it was.
+void stream_records(
+    const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::size_t record_size,
+    const std::function<void(std::size_t, const View<const std::uint8_t>&, const View<std::uint8_t>&)>& work);
 
 }  // namespace portakern::detail

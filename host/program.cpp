@@ -66,6 +66,10 @@ std::shared_ptr<Module> Program::build(const Device& device, const Recipe& recip
 
 const Variant& Program::variant() const { return device_.runtime().traits().variant; }
 
+Grid Program::grid_for(std::size_t items, double operations_per_item) const {
+  return {divide_up(items, variant().group_size), operations_per_item * variant().group_size};
+}
+
 void Program::ArgumentList::add_region(const Region& region, std::size_t element_size) {
   runtime_.check_owner(region);
   arguments_.at(count_++) = {{}, region.memory.get()};

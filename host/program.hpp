@@ -39,6 +39,9 @@ class Program {
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const Variant& variant() const;
 
+  /// For a kernel that takes one job in each work-item.
+  [[nodiscard]] Grid grid_for(std::size_t items, double operations_per_item) const;
+
   /// Queues a kernel, in as many launches as keep each one short.
   ///
   /// The kernel's first parameter is `ulong first_group`, the number of groups in earlier launches. Then, for each of

@@ -10,9 +10,10 @@
 namespace portakern::detail {
 namespace {
 
-Overlap overlap_of_ranges(std::uintptr_t a, std::size_t a_size, std::uintptr_t b, std::size_t b_size) {
-  if (a_size == 0 || b_size == 0 || a + a_size <= b || b + b_size <= a) return Overlap::none;
-  return a == b ? Overlap::same_start : Overlap::partial;
+// Of two ranges, where b starts `distance` after a, modulo 2^64.
+Overlap overlap_at(std::uint64_t distance, std::size_t a_size, std::size_t b_size) {
+  if (a_size == 0 || b_size == 0 || (distance >= a_size && 0 - distance >= b_size)) return Overlap::none;
+  return distance == 0 ? Overlap::same_start : Overlap::partial;
 }
 
 bool refuse_partial(Overlap overlap) {
@@ -44,19 +45,22 @@ void check_cast(const Region& region, std::size_t element_size, std::size_t alig
   }
 }
 
+std::optional<std::uint64_t> distance_between(const Region& from, const Region& to) {
+  if (!from.memory || !to.memory || from.memory->address().space != to.memory->address().space) return std::nullopt;
+  return to.memory->address().start + to.offset - from.memory->address().start - from.offset;
+}
+
 Overlap overlap_of(const Region& a, const Region& b) {
-  if (!a.memory || !b.memory) return Overlap::none;
-  const auto a_address = a.memory->address();
-  const auto b_address = b.memory->address();
-  if (a_address.space != b_address.space) return Overlap::none;
-  return overlap_of_ranges(a_address.start + a.offset, a.size, b_address.start + b.offset, b.size);
+  const auto distance = distance_between(a, b);
+  return distance ? overlap_at(*distance, a.size, b.size) : Overlap::none;
 }
 
 bool check_overlap(const Region& in, const Region& out) { return refuse_partial(overlap_of(in, out)); }
 
 bool check_overlap(std::span<const std::byte> in, std::span<const std::byte> out) {
-  return refuse_partial(overlap_of_ranges(reinterpret_cast<std::uintptr_t>(in.data()), in.size(),
-                                          reinterpret_cast<std::uintptr_t>(out.data()), out.size()));
+  const std::uint64_t distance =
+      reinterpret_cast<std::uintptr_t>(out.data()) - reinterpret_cast<std::uintptr_t>(in.data());
+  return refuse_partial(overlap_at(distance, in.size(), out.size()));
 }
 
 void check_same_size(std::size_t in_bytes, std::size_t out_bytes) {

@@ -16,6 +16,7 @@ constexpr std::size_t most_idle_pinned_bytes = std::size_t{128} << 20;
 
 Traits with_settings(Traits traits, const Settings& settings) {
   traits.variant = settings.variant_for(traits.variant, traits.language);
+  traits.bank_per_lane = traits.bank_per_lane && !settings.portable;
   return traits;
 }
 
@@ -55,6 +56,25 @@ Region Runtime::table(const void* key, std::size_t size, const std::function<voi
   lock.lock();
   tables_[key] = {memory, this, 0, size};
   return table;
+}
+
+Region Runtime::send_bytes(std::span<const std::byte> bytes) {
+  if (bytes.empty()) return {};
+  forget_sent();
+  Region region = allocate(bytes.size());
+  const auto staging = with_room([&] { return pinned_pool_.take(bytes.size(), nullptr); });
+  std::ranges::copy(bytes, staging->host_data());
+  const DrainOnError guard(*backend_);
+  with_room([&] { backend_->write(Queue::compute, {staging->host_data(), bytes.size()}, region); });
+  const auto done = backend_->mark(Queue::compute);
+  const std::lock_guard lock(mutex_);
+  sending_.push_back({staging, done});
+  return region;
+}
+
+void Runtime::forget_sent() {
+  const std::lock_guard lock(mutex_);
+  while (!sending_.empty() && backend_->reached(*sending_.front().done)) sending_.pop_front();
 }
 
 Region Runtime::adopt(std::shared_ptr<Memory> memory, std::size_t offset, std::size_t size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <exception>
 #include <map>
 #include <memory>
@@ -40,6 +41,11 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   /// The constant table known as `key`, of `size` bytes or more. It is kept for later calls until memory runs short.
   /// `fill` queues the making of a new one.
   Region table(const void* key, std::size_t size, const std::function<void(const Region&)>& fill);
+  /// Uploads a copy of a few values, and unlike Device::upload does not wait for the queue.
+  template <class T>
+  View<const T> send(std::span<const T> values) {
+    return View<const T>(send_bytes(std::as_bytes(values)));
+  }
   /// A region of memory that the caller of the library owns.
   Region adopt(std::shared_ptr<Memory> memory, std::size_t offset, std::size_t size);
   /// Throws BadArgument for another device's memory.
@@ -70,6 +76,14 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   ProgramSlot& program_slot(const Recipe& recipe);
 
  private:
+  struct Sending {
+    std::shared_ptr<Memory> staging;
+    std::shared_ptr<Event> done;
+  };
+
+  Region send_bytes(std::span<const std::byte> bytes);
+  void forget_sent();
+
   DeviceInfo info_;
   Traits traits_;
   Settings settings_;
@@ -79,6 +93,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
 
   std::mutex mutex_;
   std::map<const std::byte*, const std::byte*, std::greater<>> pinned_ranges_;  // From start to end, highest first.
+  std::deque<Sending> sending_;                                                 // The oldest first.
   std::map<const Recipe*, ProgramSlot> programs_;
   std::map<const void*, Region> tables_;  // These do not keep the runtime alive, or it would never die.
 };

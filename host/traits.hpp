@@ -36,6 +36,7 @@ struct Traits {
   Variant variant = scalar_variant;
   unsigned vendor = 0;  ///< As PCI numbers them.
   bool discrete = false;
+  bool bank_per_lane = false;  ///< Local memory has 32 banks, for 32 lanes, so a table can be read with no conflict.
   bool reaches_pageable_memory = false;  ///< So staging through pinned memory would only add a copy.
   bool last_resort = false;              ///< Known to miscompute long kernels, so never preferred.
   double operations_per_second = 0;      ///< A low estimate, for keeping launches short.

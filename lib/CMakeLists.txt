@@ -2,8 +2,16 @@ include("${PROJECT_SOURCE_DIR}/cl/kernels.cmake")
 
 add_library(portakern
   "${embedded_kernels}"
-  aes/aes.cpp
+  aes/blocks.cpp
+  aes/ctr.cpp
+  aes/gcm.cpp
+  aes/gcm_host_batch.cpp
+  aes/gcm_run.cpp
+  aes/gcm_stream.cpp
+  aes/key.cpp
+  aes/secret.cpp
   aes/stream.cpp
+  aes/xts.cpp
   bench/kernels.cpp
   cubehash/x11.cpp
   integer/arithmetic.cpp
@@ -17,6 +25,8 @@ add_library(portakern
   integer/pi.cpp
   integer/text.cpp
   integer/transform.cpp
+  recipes.cpp
+  scan/scan.cpp
   search/candidates.cpp
   search/puzzle.cpp
   search/search.cpp

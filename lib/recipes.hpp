@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "host/program.hpp"
 
@@ -8,7 +9,13 @@ namespace portakern::detail {
 
 extern const Recipe x11_recipe;
 extern const Recipe amoveo_recipe;
-extern const Recipe aes_recipe;
+extern const Recipe scan_recipe;
+// For each of the two cores.
+extern const std::array<Recipe, 2> aes_block_recipes;
+extern const std::array<Recipe, 2> aes_ctr_recipes;
+extern const std::array<Recipe, 2> aes_xts_recipes;
+extern const std::array<Recipe, 2> aes_gcm_recipes;
+
 extern const Recipe limbs_recipe;
 extern const Recipe product_recipe;
 extern const Recipe transform_recipe;
@@ -17,8 +24,6 @@ extern const Recipe chudnovsky_recipe;
 extern const Recipe bench_recipe;
 
 /// Every program of the library. The self-test and all portability checks work from this list.
-inline constexpr std::array all_recipes{&x11_recipe,     &amoveo_recipe,     &aes_recipe,
-                                        &limbs_recipe,   &product_recipe,    &transform_recipe,
-                                        &decimal_recipe, &chudnovsky_recipe, &bench_recipe};
+std::vector<const Recipe*> all_recipes();
 
 }  // namespace portakern::detail

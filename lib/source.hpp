@@ -15,4 +15,7 @@ enum class Words { lane_parallel, scalar };
 std::string compose_source(Language language, const Variant& variant, Words words,
                            std::initializer_list<std::string_view> files);
 
+/// More files, to go after those.
+std::string text_of(std::initializer_list<std::string_view> files);
+
 }  // namespace portakern::detail

@@ -3,8 +3,8 @@ if(NOT portakern_can_test)
   message(FATAL_ERROR "The tests need Catch2, OpenSSL 3, GMP and pkg-config. tools/test installs them.")
 endif()
 
-add_library(portakern_test_support STATIC support/fixtures.cpp support/oracles.cpp support/simulator.cpp
-                                          support/test_backend.cpp)
+add_library(portakern_test_support STATIC support/aes.cpp support/fixtures.cpp support/oracles.cpp
+                                          support/simulator.cpp support/test_backend.cpp)
 target_link_libraries(portakern_test_support PUBLIC portakern PRIVATE OpenSSL::Crypto)
 
 add_executable(portakern-test-child host/child.cpp)

@@ -1,47 +1,60 @@
-// The AES block function by one 1 KiB table in local memory. Rotations stand for the usual other three.
+// The table core: one 1 KiB table in local memory, with rotations for the usual other three.
+//
+// A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache and
+// aes_counter_blocks.
+
+// The blocks that a work-item does at once.
+#define AES_BATCH 1
+#define FOR_EACH_BLOCK(b) for (uint b = 0; b < 1; ++b)
 
 // Each entry is repeated for each memory bank, so that a lane reads only its own bank and no lookup waits.
 #define AES_TABLE_COPIES (GROUP_SIZE < 32 ? 1 : 32)
-#define AES_TABLE_WORDS (256 * AES_TABLE_COPIES)
+#define AES_LOCAL_WORDS (256 * AES_TABLE_COPIES)
 
-// The forward table, then the inverse one: what a byte in row 0 adds to its column. An item does four bytes.
-KERNEL void aes_make_tables(ulong first_group, GLOBAL uint* tables, ulong tables_offset) {
-  const uint first = 4 * (uint)item_index();
-  if (first >= 256) return;
-  const uint forward = aes_substitute(first * 0x01010101u + 0x03020100u);
-  const uint inverse = aes_unsubstitute(first * 0x01010101u + 0x03020100u);
-  for (uint i = 0; i < 4; ++i) {
-    tables[tables_offset + first + i] = aes_mix_column(forward >> 8 * i & 255);
-    tables[tables_offset + 256 + first + i] = aes_unmix_column(inverse >> 8 * i & 255);
-  }
-}
+// The last round's key is apart from the others, so that every key has a fixed register.
+typedef struct {
+  LOCAL const uint* table;
+  uint keys[56];
+  uint last[4];
+  uint rounds;
+} AesCore;
 
-FUNCTION void aes_load_table(GLOBAL const uint* tables, bool inverse, LOCAL uint* table) {
-  for (uint i = local_index(); i < AES_TABLE_WORDS; i += GROUP_SIZE) {
-    table[i] = tables[(inverse ? 256 : 0) + i / AES_TABLE_COPIES];
-  }
+// The whole group calls this.
+FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* words) {
+  GLOBAL const AesSchedule* schedule = (GLOBAL const AesSchedule*)words;
+  for (uint i = local_index(); i < AES_LOCAL_WORDS; i += GROUP_SIZE) memory[i] = schedule->table[i / AES_TABLE_COPIES];
+  core->table = memory;
+  core->rounds = schedule->rounds;
+  UNROLL
+  for (uint i = 0; i < 56; ++i) core->keys[i] = schedule->keys[i];
+  UNROLL
+  for (uint i = 0; i < 4; ++i) core->last[i] = schedule->keys[4 * core->rounds + i];
   local_barrier();
 }
 
-// The entries for the four bytes that ShiftRows brings to `column`.
-FUNCTION Quad aes_look_up(LOCAL const uint* table, Quad state, uint column, bool inverse) {
-  Quad entries;
-  UNROLL
-  for (uint row = 0; row < 4; ++row) {
-    const uint source = state.word[(inverse ? column - row : column + row) % 4];
-    const uint address = scale_byte(source, row, 4 * AES_TABLE_COPIES, 4 * (local_index() % AES_TABLE_COPIES));
-    entries.word[row] = *(LOCAL const uint*)((LOCAL const uchar*)table + address);
-  }
-  return entries;
+FUNCTION uint aes_entry(const AesCore* core, uint column, uint row) {
+  const uint address = scale_byte(column, row, 4 * AES_TABLE_COPIES, 4 * (local_index() % AES_TABLE_COPIES));
+  return *(LOCAL const uint*)((LOCAL const uchar*)core->table + address);
 }
 
-FUNCTION Quad aes_table_round(LOCAL const uint* table, Quad state, const uint* key, bool inverse) {
+// What a byte adds to the column that ShiftRows takes it to.
+FUNCTION uint aes_term(const AesCore* core, uint column, uint row) {
+  return rotate_left(aes_entry(core, column, row), 8 * row);
+}
+
+FUNCTION uint aes_source_column(uint column, uint row, bool inverse) {
+  return (inverse ? column - row : column + row) % 4;
+}
+
+FUNCTION Quad aes_round(const AesCore* core, Quad state, uint round, bool inverse) {
   Quad next;
   UNROLL
   for (uint column = 0; column < 4; ++column) {
-    const Quad e = aes_look_up(table, state, column, inverse);
-    next.word[column] =
-        key[column] ^ e.word[0] ^ rotate_left(e.word[1], 8) ^ rotate_left(e.word[2], 16) ^ rotate_left(e.word[3], 24);
+    next.word[column] = core->keys[4 * round + column];
+    UNROLL
+    for (uint row = 0; row < 4; ++row) {
+      next.word[column] ^= aes_term(core, state.word[aes_source_column(column, row, inverse)], row);
+    }
   }
   return next;
 }
@@ -53,31 +66,82 @@ FUNCTION uint aes_fold_halves(uint low, uint high) {
 
 // The bare S-box bytes of four entries. A forward entry has the byte itself in rows 1 and 2. The bytes of an inverse
 // entry are 14, 9, 13 and 11 times it, and those factors xor to 1.
-FUNCTION uint aes_unmixed_column(Quad e, bool inverse) {
+FUNCTION uint aes_unmixed_column(const uint* e, bool inverse) {
   if (!inverse) {
-    return choose_bits(0xffffu, choose_bits(0xffu, e.word[0] >> 8, e.word[1]),
-                       choose_bits(0xff0000u, e.word[2], e.word[3] << 8));
+    return choose_bits(0xffffu, choose_bits(0xffu, e[0] >> 8, e[1]), choose_bits(0xff0000u, e[2], e[3] << 8));
   }
-  const uint even = aes_fold_halves(e.word[0], e.word[2]);
-  const uint odd = aes_fold_halves(e.word[1], e.word[3]);
+  const uint even = aes_fold_halves(e[0], e[2]);
+  const uint odd = aes_fold_halves(e[1], e[3]);
   return choose_bits(0x00ff00ffu, even ^ even >> 8, odd ^ odd << 8);
 }
 
-FUNCTION Quad aes_table_block(LOCAL const uint* table, const AesRoundKeys* keys, Quad state, bool inverse) {
+FUNCTION Quad aes_whiten(const AesCore* core, Quad state) {
   UNROLL
-  for (uint column = 0; column < 4; ++column) state.word[column] ^= keys->word[column];
+  for (uint column = 0; column < 4; ++column) state.word[column] ^= core->keys[column];
+  return state;
+}
+
+// All rounds after the second.
+FUNCTION Quad aes_later_rounds(const AesCore* core, Quad state, bool inverse) {
   UNROLL
-  for (uint round = 1; round < 10; ++round) state = aes_table_round(table, state, keys->word + 4 * round, inverse);
-  UNROLL
-  for (uint round = 10; round < 14; round += 2) {
-    if (round >= keys->rounds) break;
-    state = aes_table_round(table, state, keys->word + 4 * round, inverse);
-    state = aes_table_round(table, state, keys->word + 4 * round + 4, inverse);
+  for (uint round = 3; round < 10; ++round) state = aes_round(core, state, round, inverse);
+  if (core->rounds > 10) {
+    state = aes_round(core, aes_round(core, state, 10, inverse), 11, inverse);
+    if (core->rounds > 12) state = aes_round(core, aes_round(core, state, 12, inverse), 13, inverse);
   }
   Quad result;
   UNROLL
   for (uint column = 0; column < 4; ++column) {
-    result.word[column] = keys->last[column] ^ aes_unmixed_column(aes_look_up(table, state, column, inverse), inverse);
+    uint entries[4];
+    UNROLL
+    for (uint row = 0; row < 4; ++row) {
+      entries[row] = aes_entry(core, state.word[aes_source_column(column, row, inverse)], row);
+    }
+    result.word[column] = core->last[column] ^ aes_unmixed_column(entries, inverse);
   }
   return result;
+}
+
+FUNCTION void aes_blocks(const AesCore* core, Quad* blocks, bool inverse) {
+  const Quad first = aes_round(core, aes_whiten(core, blocks[0]), 1, inverse);
+  blocks[0] = aes_later_rounds(core, aes_round(core, first, 2, inverse), inverse);
+}
+
+// Counters of one run differ only in bytes 14 and 15, and at a stride of 256 only in byte 14. Such a byte reaches one
+// column in round 1, and one term of each column in round 2. The cache holds all the other terms of both rounds, so
+// they take 10 or 5 lookups, not 32.
+typedef struct {
+  Quad first, second;
+} AesCounterCache;
+
+// Round 1 takes byte 15 to column 0, and byte 14 to column 1.
+FUNCTION Quad aes_add_first_terms(const AesCore* core, uint number, uint stride, Quad first) {
+  const uint last_column = reverse_bytes(number) ^ core->keys[3];
+  if (stride != 256) first.word[0] ^= aes_term(core, last_column, 3);
+  first.word[1] ^= aes_term(core, last_column, 2);
+  return first;
+}
+
+FUNCTION Quad aes_add_second_terms(const AesCore* core, Quad first, uint stride, Quad second) {
+  UNROLL
+  for (uint row = 0; row < 4; ++row) {
+    if (stride != 256) second.word[(0 - row) % 4] ^= aes_term(core, first.word[0], row);
+    second.word[(1 - row) % 4] ^= aes_term(core, first.word[1], row);
+  }
+  return second;
+}
+
+// Adding a term again takes it out.
+FUNCTION AesCounterCache aes_counter_cache(const AesCore* core, Quad counter, uint stride) {
+  const Quad first = aes_round(core, aes_whiten(core, counter), 1, false);
+  const AesCounterCache cache = {aes_add_first_terms(core, reverse_bytes(counter.word[3]), stride, first),
+                                 aes_add_second_terms(core, first, stride, aes_round(core, first, 2, false))};
+  return cache;
+}
+
+// Encrypts the counters of the run whose last words are number, number + stride, and so on.
+FUNCTION void aes_counter_blocks(const AesCore* core, const AesCounterCache* cache, uint number, uint stride,
+                                 Quad* blocks) {
+  const Quad first = aes_add_first_terms(core, number, stride, cache->first);
+  blocks[0] = aes_later_rounds(core, aes_add_second_terms(core, first, stride, cache->second), false);
 }

@@ -16,7 +16,9 @@ typedef unsigned long long ulong;
 #define local_index() threadIdx.x
 #define launch_group_index() blockIdx.x
 #define local_barrier() __syncthreads()
+#define global_barrier() __syncthreads()
 
+#define atomic_xor_uint atomicXor
 #define atomic_add_uint atomicAdd
 #define atomic_or_uint atomicOr
 #define atomic_min_uint atomicMin

@@ -24,5 +24,7 @@ using ulong = std::uint64_t;
 FUNCTION uint multiply_high(uint a, uint b) { return static_cast<uint>(ulong{a} * b >> 32); }
 
 #include "cl/prelude/words.cl"
+// After the words, which it uses.
+#include "cl/prelude/quad.cl"
 
 }  // namespace portakern::core

@@ -15,7 +15,9 @@
 #define local_index() ((uint)get_local_id(0))
 #define launch_group_index() ((uint)get_group_id(0))
 #define local_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define global_barrier() barrier(CLK_GLOBAL_MEM_FENCE)
 
+#define atomic_xor_uint atomic_xor
 #define atomic_add_uint atomic_add
 #define atomic_or_uint atomic_or
 #define atomic_min_uint atomic_min

@@ -42,6 +42,7 @@ DeviceEntry describe_cuda_device(int ordinal) {
   traits.language = Language::cuda;
   traits.variant = static_cast<unsigned>(properties.major) >= first_ptx_generation ? ptx_variant : scalar_variant;
   traits.vendor = nvidia_vendor;
+  traits.bank_per_lane = true;
   traits.discrete = properties.integrated == 0;
   traits.operations_per_second = info.compute_units * nvidia_lanes * attribute(cudaDevAttrClockRate, ordinal) * 1e3;
   traits.binary_identity =

@@ -76,6 +76,7 @@ DeviceEntry describe(const cl::Device& device) {
   Traits traits;
   traits.variant = variant_of(device, info.type);
   traits.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
+  traits.bank_per_lane = traits.vendor == nvidia_vendor && info.type == DeviceType::gpu;
   traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE;
   traits.reaches_pageable_memory = info.type == DeviceType::cpu;
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.

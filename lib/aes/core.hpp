@@ -3,6 +3,8 @@
 #include "cl/prelude/host.hpp"
 
 namespace portakern::core {
-#include "cl/aes/field.cl"
-#include "cl/aes/schedule.cl"
+// Each uses those before it.
+#include "cl/aes/layout.cl"
+#include "cl/aes/sbox.cl"
+#include "cl/aes/serial.cl"
 }  // namespace portakern::core

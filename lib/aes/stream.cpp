@@ -1,25 +1,56 @@
 #include <algorithm>
+#include <functional>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
-#include <portakern/aes.hpp>
+#include <portakern/aes_stream.hpp>
 
 #include "host/region.hpp"
+#include "lib/aes/key.hpp"
 
 namespace portakern {
 namespace {
 
+using HostIn = std::span<const std::uint8_t>;
+using HostOut = std::span<std::uint8_t>;
+using DeviceIn = View<const std::uint8_t>;
+using DeviceOut = View<std::uint8_t>;
+using Bytes = std::vector<std::uint8_t>;
+
 constexpr std::size_t block_size = Aes::block_size;
+
+// With these, one text serves both forms.
+template <class T>
+std::span<T> part(std::span<T> bytes, std::size_t offset, std::size_t size) {
+  return bytes.subspan(offset, size);
+}
+template <class T>
+View<T> part(const View<T>& bytes, std::size_t offset, std::size_t size) {
+  return bytes.subview(offset, size);
+}
+Bytes fetch(const Device& /*device*/, HostIn bytes) { return {bytes.begin(), bytes.end()}; }
+Bytes fetch(const Device& device, const DeviceIn& bytes) { return device.download(bytes); }
+void put(const Device& /*device*/, HostIn from, HostOut to) { std::ranges::copy(from, to.begin()); }
+void put(const Device& device, HostIn from, const DeviceOut& to) { device.copy(from, to); }
+Bytes duplicate(const Device& device, HostIn bytes) { return fetch(device, bytes); }
+DeviceOut duplicate(const Device& device, const DeviceIn& bytes) {
+  DeviceOut copy = device.allocate<std::uint8_t>(bytes.size());
+  device.copy(bytes, copy);
+  return copy;
+}
 
 void check_room(std::size_t needed, std::size_t size) {
   if (size < needed) throw BadArgument(fmt::format("the output has {} bytes, and needs {} or more", size, needed));
 }
 
-std::size_t size_without_padding(std::span<const std::uint8_t> block) {
+std::size_t size_without_padding(HostIn block) {
   const std::size_t padding = block.back();
-  if (padding < 1 || padding > block_size ||
-      !std::ranges::all_of(block.last(padding), [&](std::uint8_t byte) { return byte == padding; })) {
+  unsigned wrong = padding - 1 >= block_size ? 1 : 0;
+  for (std::size_t i = 0; i < block_size; ++i)
+    wrong |= (i + padding >= block_size ? 1U : 0U) & (block[i] != padding ? 1U : 0U);
+  if (wrong != 0) {
     throw AuthenticationFailed(
         "bad padding: the key is wrong, or the ciphertext is damaged or was made without padding");
   }
@@ -28,59 +59,162 @@ std::size_t size_without_padding(std::span<const std::uint8_t> block) {
 
 }  // namespace
 
-void EcbStream::transform(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const {
-  direction_ == Direction::encrypt ? aes_.encrypt_ecb(in, out) : aes_.decrypt_ecb(in, out);
-}
+class AesStream::State {
+ public:
+  /// A mode takes whole units, but for a last one of `shortest_end` bytes or more.
+  struct Shape {
+    Direction direction = Direction::encrypt;
+    Padding padding = Padding::none;
+    std::size_t unit = block_size;
+    std::size_t shortest_end = block_size;
+  };
 
-std::size_t EcbStream::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
-  check_room(in.size() + block_size, out.size());
-  if (detail::check_overlap(std::as_bytes(in), std::as_bytes(out))) {
-    throw BadArgument("a stream cannot work in place, since it holds bytes back; give it another output");
+  /// `mode` takes an input and an output of either form, and keeps its own place in the message.
+  template <class Mode>
+  State(const Device& device, const Shape& shape, Mode mode) : device_(device), shape_(shape) {
+    const auto shared = std::make_shared<Mode>(std::move(mode));
+    on_host_ = [shared](HostIn in, HostOut out) { (*shared)(in, out); };
+    on_device_ = [shared](const DeviceIn& in, const DeviceOut& out) { (*shared)(in, out); };
   }
-  // Any whole block may be the last, which has the padding.
-  const std::size_t always_held = direction_ == Direction::decrypt && padding_ == Padding::pkcs7 ? 1 : 0;
-  const std::size_t available = held_size_ + in.size();
-  const std::size_t ready = (available - std::min(available, always_held)) / block_size * block_size;
 
-  std::size_t written = 0;
-  if (ready > 0 && held_size_ > 0) {
-    const auto completion = in.first(block_size - held_size_);
-    std::ranges::copy(completion, std::span(held_).subspan(held_size_).begin());
-    transform(held_, out.first(block_size));
-    in = in.subspan(completion.size());
-    held_size_ = 0;
-    written = block_size;
-  }
-  transform(in.first(ready - written), out.subspan(written, ready - written));
-  std::ranges::copy(in.subspan(ready - written), std::span(held_).subspan(held_size_).begin());
-  held_size_ = available - ready;
-  return ready;
-}
-
-std::size_t EcbStream::finish(std::span<std::uint8_t> out) {
-  check_room(block_size, out.size());
-  const std::size_t size = std::exchange(held_size_, 0);
-  auto block = std::exchange(held_, {});
-  if (padding_ == Padding::none && size == 0) return 0;
-
-  if (direction_ == Direction::encrypt) {
-    if (padding_ == Padding::none) {
-      throw BadArgument(
-          fmt::format("the plaintext ends {} bytes into a 16-byte block; pad it, or turn padding on", size));
+  template <class In, class Out>
+  std::size_t update(const In& in, const Out& out) {
+    const bool in_place = detail::check_overlap(in, out);
+    // Any whole block may be the last, which has the padding.
+    const std::size_t always_held = shape_.direction == Direction::decrypt && shape_.padding == Padding::pkcs7 ? 1 : 0;
+    const std::size_t available = held_.size() + in.size();
+    const std::size_t ready = (available - std::min(available, always_held)) / shape_.unit * shape_.unit;
+    check_room(ready, out.size());
+    if (ready == 0 || held_.empty() || !in_place) {
+      advance(in, part(out, 0, ready));
+    } else {
+      advance(In(duplicate(device_, in)), part(out, 0, ready));  // The output would run ahead of the input.
     }
-    std::ranges::fill(std::span(block).subspan(size), static_cast<std::uint8_t>(block_size - size));
-    transform(block, out.first(block_size));
-    return block_size;
+    return ready;
   }
-  if (size != block_size) {
-    throw AuthenticationFailed(size == 0
-                                   ? "the ciphertext is empty, but with padding it has a block or more"
-                                   : fmt::format("the ciphertext is cut: it ends {} bytes into a 16-byte block", size));
+
+  /// The room that finish() may need.
+  [[nodiscard]] std::size_t rest_size() const { return shape_.padding == Padding::pkcs7 ? block_size : held_.size(); }
+
+  template <class Out>
+  std::size_t finish(const Out& out) {
+    const bool encrypts = shape_.direction == Direction::encrypt;
+    const bool padded = shape_.padding == Padding::pkcs7;
+    if (padded && encrypts) held_.resize(block_size, static_cast<std::uint8_t>(block_size - held_.size()));
+    if (padded && held_.empty())
+      throw AuthenticationFailed("the ciphertext is empty, but with padding it has a block or more");
+    if (held_.empty()) return 0;
+    if (held_.size() < shape_.shortest_end) refuse_end();
+    on_host_(held_, held_);
+    if (padded && !encrypts) held_.resize(size_without_padding(held_));
+    put(device_, held_, part(out, 0, held_.size()));
+    return held_.size();
   }
-  transform(block, block);
-  const auto plain = std::span(block).first(size_without_padding(block));
-  std::ranges::copy(plain, out.begin());
-  return plain.size();
+
+ private:
+  template <class In, class Out>
+  void advance(const In& in, const Out& out) {
+    std::size_t read = 0;
+    std::size_t written = 0;
+    if (!out.empty() && !held_.empty()) {
+      read = shape_.unit - held_.size();
+      hold(part(in, 0, read));
+      on_host_(held_, held_);
+      put(device_, held_, part(out, 0, held_.size()));
+      written = std::exchange(held_, {}).size();
+    }
+    const std::size_t size = out.size() - written;
+    if (size > 0) transform(part(in, read, size), part(out, written, size));
+    hold(part(in, read + size, in.size() - read - size));
+  }
+
+  void hold(const auto& in) { std::ranges::copy(fetch(device_, in), std::back_inserter(held_)); }
+  void transform(HostIn in, HostOut out) { on_host_(in, out); }
+  void transform(const DeviceIn& in, const DeviceOut& out) { on_device_(in, out); }
+
+  [[noreturn]] void refuse_end() const {
+    const bool is_sector = shape_.unit != block_size;
+    const std::string end =
+        fmt::format("ends {} bytes into a {}-byte {}", held_.size(), shape_.unit, is_sector ? "sector" : "block");
+    if (shape_.direction == Direction::decrypt) throw AuthenticationFailed("the ciphertext is cut: it " + end);
+    throw BadArgument(fmt::format("the plaintext {}; pad it{}", end,
+                                  is_sector ? ", since XTS needs 16 or more" : ", or turn padding on"));
+  }
+
+  Device device_;
+  Shape shape_;
+  std::function<void(HostIn, HostOut)> on_host_;
+  std::function<void(const DeviceIn&, const DeviceOut&)> on_device_;
+  Bytes held_;
+};
+
+AesStream AesStream::ecb(const Aes& aes, Direction direction, Padding padding) {
+  return AesStream(
+      std::make_unique<State>(aes.device(), State::Shape{direction, padding}, [=](const auto& in, const auto& out) {
+        direction == Direction::encrypt ? aes.encrypt_ecb(in, out) : aes.decrypt_ecb(in, out);
+      }));
+}
+
+AesStream AesStream::cbc(const Aes& aes, Direction direction, HostIn iv, Padding padding) {
+  detail::block_of_iv(iv);
+  auto mode = [=, link = fetch(aes.device(), iv)](const auto& in, const auto& out) mutable {
+    const auto last_block = [&](const auto& text) {
+      return fetch(aes.device(), part(text, text.size() - block_size, block_size));
+    };
+    if (direction == Direction::encrypt) {
+      aes.encrypt_cbc(link, in, out);
+      link = last_block(out);
+    } else {
+      aes.decrypt_cbc(std::exchange(link, last_block(in)), in, out);
+    }
+  };
+  return AesStream(std::make_unique<State>(aes.device(), State::Shape{direction, padding}, std::move(mode)));
+}
+
+AesStream AesStream::ctr(const Aes& aes, HostIn iv, std::uint64_t position) {
+  detail::block_of_iv(iv);
+  auto mode = [=, start = fetch(aes.device(), iv)](const auto& in, const auto& out) mutable {
+    if (position + in.size() < position)
+      throw LimitExceeded("a CTR stream ends before byte 2^64; go on with a later IV");
+    aes.ctr(start, in, out, position);
+    position += in.size();
+  };
+  return AesStream(std::make_unique<State>(aes.device(), State::Shape{.unit = 1}, std::move(mode)));
+}
+
+AesStream AesStream::xts(const AesXts& xts, Direction direction, const Sectors& sectors) {
+  xts.encrypt(sectors, HostIn(), HostOut());  // Refuses a bad sector size now.
+  auto mode = [=, next = sectors](const auto& in, const auto& out) mutable {
+    if (next.first < sectors.first) throw BadArgument("the sectors pass number 2^64 - 1; start lower");
+    direction == Direction::encrypt ? xts.encrypt(next, in, out) : xts.decrypt(next, in, out);
+    next.first += in.size() / next.size;
+  };
+  return AesStream(
+      std::make_unique<State>(xts.device(), State::Shape{direction, Padding::none, sectors.size}, std::move(mode)));
+}
+
+AesStream::AesStream(std::unique_ptr<State> state) : state_(std::move(state)) {}
+AesStream::AesStream(AesStream&&) noexcept = default;
+AesStream& AesStream::operator=(AesStream&&) noexcept = default;
+AesStream::~AesStream() = default;
+
+AesStream::State& AesStream::state() {
+  if (!state_) throw BadArgument("the stream has ended; make a new one for the next message");
+  return *state_;
+}
+
+std::size_t AesStream::update(const DeviceIn& in, const DeviceOut& out) { return state().update(in, out); }
+
+std::size_t AesStream::update(HostIn in, HostOut out) { return state().update(in, out); }
+
+std::size_t AesStream::finish(const DeviceOut& out) {
+  check_room(state().rest_size(), out.size());
+  return std::exchange(state_, nullptr)->finish(out);
+}
+
+std::size_t AesStream::finish(HostOut out) {
+  check_room(state().rest_size(), out.size());
+  return std::exchange(state_, nullptr)->finish(out);
 }
 
 }  // namespace portakern

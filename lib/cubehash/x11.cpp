@@ -41,8 +41,8 @@ Verdict hash_listed(const Program& program, const View<const std::uint32_t>& non
                     const View<std::uint8_t>& slots) {
   const std::uint64_t slot_count = slots.size() / slot_size;
   Verdict verdict(program.device(), [=](std::size_t item) {
-    return fmt::format("item {} of the nonce list is outside the {} slots that start at nonce {}", item, slot_count,
-                       start);
+    throw BadArgument(fmt::format("item {} of the nonce list is outside the {} slots that start at nonce {}", item,
+                                  slot_count, start));
   });
   const auto taken = program.device().allocate<std::uint32_t>(divide_up(slot_count, 32));
   program.device().zero(taken);
@@ -79,7 +79,8 @@ void x11_cubehash(const Device& device, const View<std::uint8_t>& slots) {
 void x11_cubehash(const Device& device, std::span<std::uint8_t> slots) {
   check_whole_slots(slots.size());
   const Program program(device, x11_recipe);
-  stream_records(device, slots, slots, slot_size, [&](const auto& in, const auto& out) { hash_all(program, in, out); });
+  stream_records(device, slots, slots, slot_size,
+                 [&](std::size_t, const auto& in, const auto& out) { hash_all(program, in, out); });
 }
 
 Verdict x11_cubehash(const Device& device, const View<const std::uint32_t>& nonces, std::uint32_t start,

@@ -61,8 +61,7 @@ Batch split_fractions(const Device& device, const Tree& tree, unsigned level, co
 }
 
 Grid leaf_grid(const Program& program, std::size_t leaves) {
-  const unsigned group_size = program.variant().group_size;
-  return {divide_up(leaves, group_size), operations_per_digit * most_leaf_digits * group_size};
+  return program.grid_for(leaves, operations_per_digit * most_leaf_digits);
 }
 
 // Returns each leaf's doubt.

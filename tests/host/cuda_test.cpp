@@ -8,7 +8,7 @@ namespace {
 using namespace detail;
 
 TEST_CASE("NVRTC compiles every program, with and without the vendor's primitives", "[nvrtc]") {
-  for (const Recipe* recipe : all_recipes) {
+  for (const Recipe* recipe : all_recipes()) {
     for (const Variant& variant : variants) {
       if (variant.word_lanes > 1) continue;
       CAPTURE(recipe->name, variant.name);

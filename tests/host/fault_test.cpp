@@ -5,6 +5,7 @@
 #include <portakern/portakern.hpp>
 
 #include "lib/recipes.hpp"
+#include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracles.hpp"
 #include "tests/support/test_backend.hpp"
@@ -30,7 +31,7 @@ bool small_job_is_right(const Device& device, std::uint64_t seed) {
   const Integer factor = (Integer(device, 1) << 4000) + 1;
   const Integer product = factor * (factor - 2);
 
-  return cipher == openssl_encrypt_ecb(key, plain, false) && device.download(slot) == plain_cubehash(message) && hit &&
+  return cipher == openssl_encrypt("ecb", key, {}, plain) && device.download(slot) == plain_cubehash(message) && hit &&
          hit->nonce == amoveo_hits(puzzle.prefix, 3 * 256, 0, 500).at(0) && product.to_limbs() == Limbs(250, ~0U);
 }
 
@@ -77,7 +78,7 @@ TEST_CASE("a device that returns wrong bits is stopped by each known answer, and
   rig.settings.cache_folder = cache.path();
   rig.flips_bits = true;
   const Device wrong = rig.open();
-  for (const detail::Recipe* recipe : detail::all_recipes) {
+  for (const detail::Recipe* recipe : detail::all_recipes()) {
     CHECK_REFUSED(DeviceFailed, detail::Program(wrong, *recipe), "wrong known answer");
   }
   CHECK(cache.names().empty());
@@ -105,7 +106,7 @@ TEST_CASE("eight threads share one Device") {
     }
   }
   CHECK(right == 80);
-  CHECK(rig.compiles <= static_cast<int>(detail::all_recipes.size()));
+  CHECK(rig.compiles <= static_cast<int>(detail::all_recipes().size()));
 }
 
 TEST_CASE("buffers and keys outlive their Device object") {
@@ -120,7 +121,7 @@ TEST_CASE("buffers and keys outlive their Device object") {
     aes->encrypt_ecb(pinned, pinned);
     aes->encrypt_ecb(buffer, buffer);
     aes.reset();
-    CHECK(Bytes(pinned.begin(), pinned.end()) == openssl_encrypt_ecb(Bytes(16), Bytes(16), false));
+    CHECK(Bytes(pinned.begin(), pinned.end()) == openssl_encrypt("ecb", Bytes(16), {}, Bytes(16)));
     CHECK(rig.live_handles > 0);
   }
   CHECK(rig.live_handles == 0);

@@ -19,7 +19,7 @@ std::span<std::uint8_t> bytes_in(std::span<std::uint32_t> words) {
 
 void increment_all(const Device& device, std::span<std::uint32_t> in, std::span<std::uint32_t> out) {
   const Program program(device, increment_recipe);
-  stream_records(device, bytes_in(in), bytes_in(out), 4, [&](const auto& from, const auto& to) {
+  stream_records(device, bytes_in(in), bytes_in(out), 4, [&](std::size_t, const auto& from, const auto& to) {
     device.copy(from, to);
     increment(program, to.template as<std::uint32_t>());
   });
@@ -67,9 +67,17 @@ TEST_CASE("a pipeline takes chunks of several inputs and of growing sizes") {
   }
 }
 
-TEST_CASE("host spans that overlap in part are refused") {
-  Limbs words(10);
-  CHECK_REFUSED(BadArgument, increment_all(device(), std::span(words).first(9), std::span(words).last(9)), "overlaps");
+TEST_CASE("packed chunks come back in order") {
+  Pipeline pipeline(device());
+  Bytes unpacked;
+  for (std::uint8_t i = 1; i < 10; ++i) {
+    pipeline.push_packed(
+        i, [&](std::span<std::uint8_t> bytes) { std::ranges::fill(bytes, i); }, 1,
+        [&](auto inputs, const auto& output) { device().copy(inputs[0].subview(i - 1U), output); },
+        [&](std::span<const std::uint8_t> bytes) { unpacked.push_back(bytes[0]); });
+  }
+  pipeline.finish();
+  CHECK(unpacked == Bytes{1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include <portakern/limbs.hpp>
-#include <portakern/pi.hpp>
+#include <portakern/portakern.hpp>
 
+#include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/gmp.hpp"
 #include "tests/support/test_backend.hpp"
@@ -36,6 +36,38 @@ TEST_CASE("all-ones squares are exact at the longest transform, at 2^33 bits and
   REQUIRE(square.size() == 2 * count);
   CHECK((all_are(square.first(1), 1) && all_are(square.subview(1, count - 1), 0)));
   CHECK((all_are(square.subview(count, 1), ~1U) && all_are(square.subview(count + 1), ~0U)));
+}
+
+TEST_CASE("AES is right on a buffer of 5 GiB", "[.][huge]") {
+  constexpr std::size_t size = std::size_t{5} << 30;
+  const Timing timing = GENERATE(Timing::fastest, Timing::constant);
+  const Bytes key = Random(3).bytes(32);
+  const Aes aes(device(), key, timing);
+  const auto text = device().allocate<std::uint8_t>(size);
+  const auto end = [&] { return device().download(text.subview(size - 4096)); };
+  device().zero(text);
+  aes.ctr(Bytes(16), text, text);
+  const Bytes keystream = openssl_encrypt("ctr", key, from_hex("00000000000000000000000013ffff00"), Bytes(4096));
+  CHECK(end() == keystream);
+  aes.encrypt_ecb(text, text);
+  CHECK(end() == openssl_encrypt("ecb", key, {}, keystream));
+  aes.decrypt_ecb(text, text);
+  const Bytes link = device().download(text.subview(size - 4112, 16));
+  aes.decrypt_cbc(Bytes(16), text, text);
+  CHECK(openssl_encrypt("cbc", key, link, end()) == keystream);
+
+  device().zero(text);
+  const AesXts xts(device(), key, timing);
+  xts.encrypt({4096}, text, text);
+  CHECK(end() == openssl_encrypt_xts(key, {4096, size / 4096 - 1}, Bytes(4096)));
+  xts.decrypt({4096}, text, text);
+
+  const auto tag = device().allocate<std::uint8_t>(16);
+  encrypt_gcm(aes, Bytes(12), {}, text, text, tag);  // The tag vouches for every byte that XTS gave back.
+  static const Bytes expected = openssl_gcm_tag_of_zeros(key, Bytes(12), size);
+  CHECK(device().download(tag) == expected);
+  decrypt_gcm(aes, Bytes(12), {}, text, tag, text).check();
+  CHECK(end() == Bytes(4096));
 }
 
 TEST_CASE("pi to 10^8 decimals in 2 GB, and to 10^9 in 20 GB, ends as published", "[.][huge]") {

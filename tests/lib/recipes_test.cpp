@@ -23,7 +23,7 @@ std::set<std::string> kernels_in(std::string_view source) {
 }
 
 TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny]") {
-  for (const Recipe* recipe : all_recipes) {
+  for (const Recipe* recipe : all_recipes()) {
     Rig rig;
     const Program program(rig.open(), *recipe);
     std::set<std::string> launched;
@@ -37,7 +37,7 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
 
 TEST_CASE("every file of cl/ is in a listed program") {
   std::string all_text;
-  for (const Recipe* recipe : all_recipes) {
+  for (const Recipe* recipe : all_recipes()) {
     all_text += recipe->source(Language::opencl, scalar_variant) + recipe->source(Language::cuda, scalar_variant);
   }
   int files = 0;

@@ -6,7 +6,7 @@
 
 int main() {
   using namespace portakern::detail;
-  for (const Recipe* recipe : all_recipes) {
+  for (const Recipe* recipe : all_recipes()) {
     std::ofstream file(std::string(recipe->name) + ".cl");
     if (!(file << recipe->source(Language::opencl, scalar_variant) << std::flush)) return 1;
   }

@@ -20,6 +20,9 @@ std::string device_spec();
 /// One device for the whole process, so that programs are built once. Having none fails the test.
 const Device& device();
 
+/// The same, or another handle to it, on which AES has the table core unless constant time is demanded.
+const Device& device_with_both_cores();
+
 Bytes from_hex(std::string_view hex);
 std::string hex_of(std::span<const std::uint8_t> bytes);
 inline Bytes bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
@@ -44,18 +47,18 @@ class Random {
 template <class T>
 class Guarded {
  public:
-  explicit Guarded(const std::vector<T>& data, std::size_t offset = 0)
-      : start_(guard_size + offset), size_(data.size()) {
+  explicit Guarded(const std::vector<T>& data, std::size_t offset = 0, const Device& on = device())
+      : device_(on), start_(guard_size + offset), size_(data.size()) {
     std::vector<T> whole(start_ + size_ + guard_size, guard);
     std::copy(data.begin(), data.end(), whole.begin() + static_cast<std::ptrdiff_t>(start_));
-    buffer_ = device().upload(whole);
+    buffer_ = device_.upload(whole);
   }
 
   [[nodiscard]] View<T> view() const { return buffer_.subview(start_, size_); }
 
   /// Throws if a guard has changed.
   [[nodiscard]] std::vector<T> content() const {
-    const std::vector<T> whole = device().download(buffer_);
+    const std::vector<T> whole = device_.download(buffer_);
     for (std::size_t i = 0; i < whole.size(); ++i) {
       if (i - start_ >= size_ && whole[i] != guard) throw std::logic_error("something wrote outside its view");
     }
@@ -66,6 +69,7 @@ class Guarded {
  private:
   static constexpr std::size_t guard_size = 64;
   static constexpr T guard = static_cast<T>(0xa5a5a5a5);
+  Device device_;
   std::size_t start_;
   std::size_t size_;
   Buffer<T> buffer_;

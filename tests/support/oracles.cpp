@@ -35,24 +35,6 @@ Bytes openssl_sha256(std::span<const std::uint8_t> message) {
   return digest;
 }
 
-Bytes openssl_encrypt_ecb(const Bytes& key, const Bytes& plain, bool pad) {
-  const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> context(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
-  const EVP_CIPHER* const cipher = key.size() == 16   ? EVP_aes_128_ecb()
-                                   : key.size() == 24 ? EVP_aes_192_ecb()
-                                                      : EVP_aes_256_ecb();
-  Bytes out(plain.size() + 16);
-  int body = 0;
-  int tail = 0;
-  if (EVP_EncryptInit_ex(context.get(), cipher, nullptr, key.data(), nullptr) != 1 ||
-      EVP_CIPHER_CTX_set_padding(context.get(), pad ? 1 : 0) != 1 ||
-      EVP_EncryptUpdate(context.get(), out.data(), &body, plain.data(), static_cast<int>(plain.size())) != 1 ||
-      EVP_EncryptFinal_ex(context.get(), out.data() + body, &tail) != 1) {
-    throw std::runtime_error("OpenSSL failed");
-  }
-  out.resize(static_cast<std::size_t>(body) + static_cast<std::size_t>(tail));
-  return out;
-}
-
 Bytes plain_cubehash(std::span<const std::uint8_t> message) {
   std::array<std::uint32_t, 32> x{64, 32, 16};
   cubehash_rounds(x, 160);

@@ -11,7 +11,6 @@
 namespace portakern::test {
 
 Bytes openssl_sha256(std::span<const std::uint8_t> message);
-Bytes openssl_encrypt_ecb(const Bytes& key, const Bytes& plain, bool pad);
 
 /// CubeHash16/32-512, a byte at a time.
 Bytes plain_cubehash(std::span<const std::uint8_t> message);

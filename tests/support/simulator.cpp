@@ -12,11 +12,9 @@ Simulator::Simulator(Backend& backend)
       for (ulong i = 0; i < at.z; ++i) to[at.y + i] = from[at.x + i];
     })")) {}
 
-// Inlining leaves intrinsics that it cannot run, and optimised vector code crashes it.
+// Inlining and optimising leave instructions that it cannot run.
 std::shared_ptr<Module> Simulator::compile(const std::string& source) {
-  const bool scalar = source.find("#define WORD_LANES 1\n") != std::string::npos;
-  return backend_.compile(std::string("#define FUNCTION static __attribute__((noinline))\n") +
-                          (scalar ? "" : "#pragma clang optimize off\n") + source);
+  return backend_.compile("#define FUNCTION static __attribute__((noinline))\n#pragma clang optimize off\n" + source);
 }
 
 std::shared_ptr<Memory> Simulator::allocate(std::size_t size) { return buffers_.emplace_back(backend_.allocate(size)); }

@@ -147,6 +147,17 @@ const Device& device() {
   return simulated;
 }
 
+const Device& device_with_both_cores() {
+  if (device().runtime().traits().bank_per_lane) return device();
+  static Rig rig;
+  static const Device banked = [] {
+    rig.entry.traits.bank_per_lane = true;
+    rig.entry.traits.reaches_pageable_memory = device().runtime().traits().reaches_pageable_memory;
+    return rig.open();
+  }();
+  return banked;
+}
+
 const Recipe increment_recipe{"increment", increment_source, increments_known_word};
 
 void increment(const Program& program, const View<std::uint32_t>& words, double operations_per_word) {

@@ -49,17 +49,24 @@ std::vector<std::vector<std::string>> read_table(const std::filesystem::path& na
   return rows;
 }
 
+std::size_t vector_step() {
+  const std::string step = detail::environment("PORTAKERN_VECTOR_STEP");
+  return step.empty() ? 1 : std::stoul(step);
+}
+
 std::vector<Record> read_records(const std::filesystem::path& name) {
   std::vector<Record> records;
   Record section;
   std::string previous;
+  const std::size_t step = vector_step();
+  std::size_t seen = 0;
   for (const std::string& line : read_lines(name)) {
     if (line.starts_with('[')) {
       if (!previous.starts_with('[')) section.clear();
       add_field(section, line.substr(1, line.size() - 2));
     } else if (!line.empty()) {
-      if (previous.empty()) records.push_back(section);
-      add_field(records.back(), line);
+      if (previous.empty() && seen++ % step == 0) records.push_back(section);
+      if ((seen - 1) % step == 0) add_field(records.back(), line);
     }
     previous = line;
   }

@@ -1,4 +1,5 @@
-#include "tests/support/oracles.hpp"
+#include "tests/support/aes.hpp"
+
 #include "tests/tools/checks.hpp"
 
 namespace portakern::test {
@@ -14,15 +15,66 @@ TEST_CASE_METHOD(Folder, "a file of 218,103,808 bytes equals that of openssl enc
   output_of(*this, encrypt + " -i plain -o cipher && openssl enc -aes-128-ecb -K " + key + " -in plain | cmp - cipher");
 }
 
+TEST_CASE_METHOD(Folder, "files go both ways between aes and openssl enc", "[tools]") {
+  write("plain", Random(3).bytes(100'003));
+  for (const std::string mode : {"cbc", "ctr"}) {
+    const std::string ours = " --mode " + mode + " --key " + key + key + " --iv " + key;
+    const std::string theirs = "openssl enc -aes-256-" + mode + " -K " + key + key + " -iv " + key;
+    output_of(*this, "portakern aes encrypt --constant-time -i plain" + ours + " | " + theirs + " -d | cmp - plain");
+    output_of(*this, theirs + " -in plain | portakern aes decrypt" + ours + " | cmp - plain");
+  }
+}
+
+TEST_CASE_METHOD(Folder, "aes does XTS by sectors", "[tools]") {
+  const Bytes plain = Random(4).bytes(10'020);
+  write("plain", plain);
+  const std::string double_key = key + std::string(32, 'e');
+  const std::string xts = " --mode xts --key " + double_key;
+  CHECK(bytes_of(output_of(*this, "portakern aes encrypt -i plain" + xts)) ==
+        openssl_encrypt_xts(from_hex(double_key), {}, plain));
+  write("cipher", openssl_encrypt_xts(from_hex(double_key), {4096, 77}, plain));
+  output_of(*this, "portakern aes decrypt --sector-size 4096 --first-sector 77 -i cipher" + xts + " | cmp - plain");
+  check_fails(*this, "portakern aes encrypt --sector-size 1001 -i plain -o new" + xts, 2, "ends 10 bytes into");
+  check_fails(*this, "portakern aes encrypt --sector-size 0 -i plain -o new" + xts, 2, "XTS takes 16 to");
+}
+
+TEST_CASE_METHOD(Folder, "aes checks a GCM tag before it releases a byte, from a file or a pipe", "[tools]") {
+  const Bytes plain = Random(5).bytes((32 << 20) - 9);  // The tag lies across two pieces.
+  const Sealed sealed = openssl_encrypt_gcm(from_hex(key), Bytes(12), {0xab}, plain);
+  write("plain", plain);
+  write("text", sealed.text);
+  write("tag", sealed.tag);
+  const std::string gcm = " --mode gcm --key " + key + " --iv " + std::string(24, '0') + " --aad ";
+  const std::string open = "portakern aes decrypt" + gcm;
+  output_of(*this, "portakern aes encrypt -i plain -o cipher" + gcm + "ab && cat text tag | cmp - cipher");
+  output_of(*this, "cat cipher | TMPDIR=$PWD " + open + "ab | cmp - plain");
+  check_fails(*this, open + "ac -i cipher", 1, "wrong tag");
+  check_fails(*this, "head -c 1000 cipher | " + open + "ab -o new", 1, "wrong tag");
+  check_fails(*this, "head -c 15 cipher | " + open + "ab", 1, "cut");
+  check_fails(*this, "truncate -s 65G huge && " + open + "ab -i huge", 2, "GCM allows");
+  output_of(*this, open + "ab -i cipher -o cipher && cmp cipher plain");
+  CHECK(names() == Names{"cipher", "huge", "plain", "tag", "text"});
+}
+
+TEST_CASE_METHOD(Folder, "aes refuses an IV that is missing, of the wrong length or of no use", "[tools]") {
+  const std::string command = "portakern aes encrypt --key " + key + " --mode ";
+  check_fails(*this, command + "cbc", 2, "needs --iv");
+  check_fails(*this, command + "ctr --iv 00", 2, "the IV has 1 bytes");
+  check_fails(*this, command + "gcm --iv ''", 2, "IV");
+  check_fails(*this, command + "ecb --iv " + key, 2, "takes no --iv");
+  check_fails(*this, command + "ctr --aad 00 --iv " + key, 2, "takes no --aad");
+  check_fails(*this, command + "xts", 2, "double key");
+}
+
 TEST_CASE_METHOD(Folder, "aes works through pipes, with and without padding, and on its own input", "[tools]") {
   const Bytes plain = Random(2).bytes(48);
   write("data", plain);
-  CHECK(bytes_of(output_of(*this, "cat data | " + encrypt)) == openssl_encrypt_ecb(from_hex(key), plain, true));
-  CHECK(bytes_of(output_of(*this, encrypt + " --no-pad < data")) == openssl_encrypt_ecb(from_hex(key), plain, false));
+  CHECK(bytes_of(output_of(*this, "cat data | " + encrypt)) == openssl_encrypt("ecb", from_hex(key), {}, plain, true));
+  CHECK(bytes_of(output_of(*this, encrypt + " --no-pad < data")) == openssl_encrypt("ecb", from_hex(key), {}, plain));
   CHECK(output_of(*this, encrypt + " | " + decrypt).empty());
 
   output_of(*this, "chmod 640 data && ln -s data link && " + encrypt + " -i data -o link");
-  CHECK(bytes_of(read("data")) == openssl_encrypt_ecb(from_hex(key), plain, true));
+  CHECK(bytes_of(read("data")) == openssl_encrypt("ecb", from_hex(key), {}, plain, true));
   CHECK(output_of(*this, decrypt + " -i data -o data && stat -c %a data && readlink link") == "640\ndata\n");
   CHECK(bytes_of(read("data")) == plain);
   CHECK(names() == Names{"data", "link"});
@@ -33,7 +85,7 @@ TEST_CASE_METHOD(Folder, "a key file is hex as people save it, or raw bytes", "[
         "\xef\xbb\xbf"
         "0x000102030405060708090A0B0C0D0E0F\r\n");
   write("raw", from_hex(key));
-  const Bytes expected = openssl_encrypt_ecb(from_hex(key), {}, true);
+  const Bytes expected = openssl_encrypt("ecb", from_hex(key), {}, {}, true);
   const std::string from_file = "portakern aes encrypt --mode ecb --key-file ";
   CHECK(bytes_of(output_of(*this, from_file + "hex")) == expected);
   CHECK(bytes_of(output_of(*this, from_file + "raw --raw-key")) == expected);

@@ -1,8 +1,10 @@
 #include "tools/common/input.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include <fmt/core.h>
@@ -13,6 +15,8 @@
 
 namespace portakern::tools {
 namespace {
+
+constexpr std::string_view spool_name = "a temporary file (TMPDIR chooses its folder)";
 
 int leave_open(std::FILE* /*file*/) { return 0; }
 
@@ -33,7 +37,29 @@ std::uint64_t Input::size() const {
 std::size_t Input::read(std::span<std::uint8_t> bytes) {
   const std::size_t count = std::fread(bytes.data(), 1, bytes.size(), file_.get());
   if (std::ferror(file_.get()) != 0) throw FileError("read", name_);
+  if (spool_ && std::fwrite(bytes.data(), 1, count, spool_.get()) != count) throw FileError("write", spool_name);
   return count;
+}
+
+void Input::prepare_second_pass() {
+  if (size() > 0) {
+    second_start_ = ftello(file_.get());
+    return;
+  }
+  std::error_code error;
+  std::string pattern = std::filesystem::temp_directory_path(error) / "portakern-XXXXXX";
+  const int descriptor = error ? -1 : mkstemp(pattern.data());
+  if (descriptor < 0 || unlink(pattern.c_str()) != 0) throw FileError("make", spool_name);
+  spool_.reset(fdopen(descriptor, "w+b"));
+  if (!spool_) throw FileError("make", spool_name);
+}
+
+void Input::start_second_pass() {
+  if (spool_) {
+    if (std::fflush(spool_.get()) != 0) throw FileError("write", spool_name);
+    file_ = std::move(spool_);
+  }
+  if (fseeko(file_.get(), second_start_, SEEK_SET) != 0) throw FileError("read", name_);
 }
 
 std::optional<std::string_view> Input::read_line() {

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <optional>
 
 #include <fmt/core.h>
 
-#include <portakern/aes.hpp>
+#include <portakern/aes_gcm.hpp>
+#include <portakern/aes_stream.hpp>
 
 #include "tools/common/exit_status.hpp"
 #include "tools/common/input.hpp"
@@ -14,10 +16,14 @@
 namespace portakern::tools {
 namespace {
 
+using Bytes = std::vector<std::uint8_t>;
+using Piece = std::span<std::uint8_t>;
+
 constexpr std::size_t largest_piece = std::size_t{32} << 20;
 constexpr std::size_t largest_key_file = 4096;
+constexpr std::size_t tag_size = 16;
 
-std::vector<std::uint8_t> read_key(const AesOptions& options) {
+Bytes read_key(const AesOptions& options) {
   if (options.key) return naming("--key", [&] { return parse_hex(*options.key); });
   if (!options.key_file) throw BadArgument("give the key with --key or --key-file");
   if (*options.key_file == "-" && options.input == "-") {
@@ -28,35 +34,151 @@ std::vector<std::uint8_t> read_key(const AesOptions& options) {
     const std::string text = file.read_text(largest_key_file);
     return naming(file.name() + " (a key in hex, unless --raw-key is given)", [&] { return parse_hex(text); });
   }
-  std::vector<std::uint8_t> key(largest_key_file);
+  Bytes key(largest_key_file);
   key.resize(file.read(key));
   if (key.size() == largest_key_file) throw BadArgument(fmt::format("{} is too long to be a key", file.name()));
   return key;
 }
 
+// An option that the mode ignored would give a false sense of safety.
+void check_options_fit_mode(const AesOptions& options) {
+  const std::string& mode = options.mode;
+  const bool has_iv = mode != "ecb" && mode != "xts";
+  if (has_iv && !options.iv) {
+    throw BadArgument(
+        fmt::format("--mode {} needs --iv: {} random bytes in hex, new for each file", mode, mode == "gcm" ? 12 : 16));
+  }
+  const auto refuse = [&](std::string_view option) {
+    throw BadArgument(fmt::format("--mode {} takes no {}", mode, option));
+  };
+  if (!has_iv && options.iv) refuse("--iv");
+  if (mode != "gcm" && options.aad) refuse("--aad");
+  if (mode != "xts" && (options.sector_size || options.first_sector)) refuse("--sector-size or --first-sector");
+}
+
+struct Settings {
+  explicit Settings(const AesOptions& options)
+      : key(read_key(options)),
+        iv(naming("--iv", [&] { return parse_hex(options.iv.value_or("")); })),
+        aad(naming("--aad", [&] { return parse_hex(options.aad.value_or("")); })),
+        sectors{naming("--sector-size", [&] { return parse_count(options.sector_size.value_or("512")); }),
+                naming("--first-sector", [&] { return parse_count(options.first_sector.value_or("0")); })},
+        direction(options.direction == "encrypt" ? Direction::encrypt : Direction::decrypt),
+        padding(options.no_pad ? Padding::none : Padding::pkcs7),
+        timing(options.constant_time ? Timing::constant : Timing::fastest) {}
+
+  Bytes key;
+  Bytes iv;
+  Bytes aad;
+  Sectors sectors;
+  Direction direction;
+  Padding padding;
+  Timing timing;
+};
+
+// Reads an input in pinned pieces, and shows the progress.
+class Reader {
+ public:
+  // Pinning costs time, so a small file gets a small piece.
+  Reader(const Device& device, const Input& input, double passes = 1)
+      : buffer_(device.allocate_pinned<std::uint8_t>(input.size() == 0 ? largest_piece
+                                                                       : std::min(input.size() + 4096, largest_piece))),
+        progress_(device, "B"),
+        total_(passes * static_cast<double>(input.size())) {}
+
+  [[nodiscard]] std::size_t piece_size() const { return buffer_.size(); }
+
+  /// Passes all but the last `kept` bytes to `take`, and returns those, or as many as there are.
+  Bytes read(Input& input, std::size_t kept, const std::function<void(Piece)>& take) {
+    Bytes last;
+    for (;;) {
+      std::ranges::copy(last, buffer_.begin());
+      const std::size_t count = input.read(Piece(buffer_).subspan(last.size()));
+      if (count == 0) return last;
+      const Piece bytes = Piece(buffer_).first(last.size() + count);
+      const Piece end = bytes.last(std::min(kept, bytes.size()));
+      last.assign(end.begin(), end.end());
+      take(bytes.first(bytes.size() - end.size()));
+      progress_.show(done_ += static_cast<double>(count), total_);
+    }
+  }
+
+ private:
+  PinnedBuffer<std::uint8_t> buffer_;
+  ProgressLine progress_;
+  double total_;
+  double done_ = 0;
+};
+
+AesStream stream_for(const Device& device, std::string_view mode, const Settings& settings) {
+  if (mode == "xts")
+    return AesStream::xts(AesXts(device, settings.key, settings.timing), settings.direction, settings.sectors);
+  const Aes aes(device, settings.key, settings.timing);
+  if (mode == "ctr") return AesStream::ctr(aes, settings.iv);
+  if (mode == "cbc") return AesStream::cbc(aes, settings.direction, settings.iv, settings.padding);
+  return AesStream::ecb(aes, settings.direction, settings.padding);
+}
+
+void run_stream(const Device& device, std::string_view mode, const Settings& settings, Input& input, Output& output) {
+  AesStream stream = stream_for(device, mode, settings);
+  Reader reader(device, input);
+  const auto out = device.allocate_pinned<std::uint8_t>(reader.piece_size() + settings.sectors.size);
+  reader.read(input, 0, [&](Piece piece) { output.write(Piece(out).first(stream.update(piece, out))); });
+  output.write(Piece(out).first(stream.finish(out)));
+}
+
+void check_gcm_fits(const Input& input, std::size_t extra) {
+  if (input.size() > max_gcm_size + extra) {
+    throw LimitExceeded(
+        fmt::format("{} has {} bytes, but GCM allows {} under one IV", input.name(), input.size(), max_gcm_size));
+  }
+}
+
+void encrypt_with_tag(const Aes& aes, const Settings& settings, Input& input, Output& output) {
+  check_gcm_fits(input, 0);
+  GcmEncryptor encryptor(aes, settings.iv, settings.aad);
+  Reader(aes.device(), input).read(input, 0, [&](Piece piece) {
+    encryptor.update(piece, piece);
+    output.write(piece);
+  });
+  Bytes tag(tag_size);
+  encryptor.finish(tag);
+  output.write(tag);
+}
+
+void verify_and_decrypt(const Aes& aes, const Settings& settings, Input& input, Output& output) {
+  check_gcm_fits(input, tag_size);
+  GcmDecryptor decryptor(aes, settings.iv, settings.aad);
+  Reader reader(aes.device(), input, 2);
+  input.prepare_second_pass();
+  const Bytes tag = reader.read(input, tag_size, [&](Piece piece) { decryptor.authenticate(piece); });
+  if (tag.size() < tag_size) {
+    throw AuthenticationFailed(
+        fmt::format("the ciphertext is cut: it has {} bytes, and its tag alone has 16", tag.size()));
+  }
+  decryptor.verify(tag);
+  input.start_second_pass();
+  reader.read(input, tag_size, [&](Piece piece) {
+    decryptor.update(piece, piece);
+    output.write(piece);
+  });
+  decryptor.finish();
+}
+
 }  // namespace
 
 int run_aes(const AesOptions& options) {
-  const std::vector<std::uint8_t> key = read_key(options);
+  check_options_fit_mode(options);
+  const Settings settings(options);
   const Device device = open_chosen_device(options.device);
-  EcbStream stream(Aes(device, key), options.direction == "encrypt" ? Direction::encrypt : Direction::decrypt,
-                   options.no_pad ? Padding::none : Padding::pkcs7);
   Input input(options.input);
   Output output(options.output);
-
-  // Pinning costs time, so a small file gets a small piece.
-  const std::size_t size = input.size();
-  const std::size_t piece = size == 0 ? largest_piece : std::min(size + Aes::block_size, largest_piece);
-  const auto in = device.allocate_pinned<std::uint8_t>(piece);
-  const auto out = device.allocate_pinned<std::uint8_t>(piece + Aes::block_size);
-  ProgressLine progress(device, "B");
-  std::size_t total_read = 0;
-  while (const std::size_t count = input.read(in)) {
-    output.write(std::span(out).first(stream.update(std::span(in).first(count), out)));
-    total_read += count;
-    progress.show(static_cast<double>(total_read), static_cast<double>(size));
+  if (options.mode == "gcm") {
+    const auto run = settings.direction == Direction::encrypt ? encrypt_with_tag : verify_and_decrypt;
+    run(Aes(device, settings.key, settings.timing), settings, input, output);
+  } else {
+    run_stream(device, options.mode, settings, input, output);
   }
-  output.write(std::span(out).first(stream.finish(out)));
   output.commit();
   return done;
 }

@@ -38,6 +38,11 @@ struct AesOptions {
   std::optional<std::string> key;
   std::optional<std::string> key_file;
   bool raw_key = false;
+  std::optional<std::string> iv;
+  std::optional<std::string> aad;
+  std::optional<std::string> sector_size;
+  std::optional<std::string> first_sector;
+  bool constant_time = false;
   bool no_pad = false;
   std::string input = "-";
   std::string output = "-";

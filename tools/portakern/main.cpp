@@ -41,13 +41,20 @@ void declare_search(CLI::App& command, SearchOptions& options) {
 
 void declare_aes(CLI::App& command, AesOptions& options) {
   command.add_option("DIRECTION", options.direction)->check(CLI::IsMember({"encrypt", "decrypt"}))->required();
-  command.add_option("--mode", options.mode)->check(CLI::IsMember({"ecb"}))->required();
+  command.add_option("--mode", options.mode)->check(CLI::IsMember({"ecb", "cbc", "ctr", "xts", "gcm"}))->required();
   auto* key =
-      command.add_option("--key", options.key, "16, 24 or 32 bytes, for AES-128, -192 or -256")->type_name("HEX");
+      command.add_option("--key", options.key, "16, 24 or 32 bytes, for AES-128, -192 or -256; twice that for XTS")
+          ->type_name("HEX");
   auto* file = command.add_option("--key-file", options.key_file, "A file with the key in hex")->type_name("FILE");
   file->excludes(key);
   command.add_flag("--raw-key", options.raw_key, "The key file holds the bytes themselves")->needs(file);
-  command.add_flag("--no-pad", options.no_pad, "Use no PKCS#7 padding");
+  command.add_option("--iv", options.iv, "16 bytes for CBC and CTR, best 12 for GCM. Never use one twice")
+      ->type_name("HEX");
+  command.add_flag("--no-pad", options.no_pad, "ECB and CBC: use no PKCS#7 padding");
+  command.add_option("--aad", options.aad, "GCM: data that the tag covers too")->type_name("HEX");
+  command.add_option("--sector-size", options.sector_size, "XTS: default 512")->type_name("N");
+  command.add_option("--first-sector", options.first_sector, "XTS: default 0")->type_name("N");
+  command.add_flag("--constant-time", options.constant_time, "Look up no table, on any device");
   command.add_option("-i,--input", options.input, "Default: standard input")->type_name("FILE");
   command.add_option("-o,--output", options.output, "Default: standard output. It may be the input")->type_name("FILE");
 }
@@ -83,7 +90,7 @@ int run(int argc, char** argv) {
               "--prefix 'thirty-two bytes of work, then 15 of the nonce.' --nonce be:8 --amoveo 5000", declare_search,
               run_search);
   add_command(app, status, "aes", "Encrypt or decrypt a file",
-              "encrypt --mode ecb --key-file key.hex -i data -o data.aes", declare_aes, run_aes);
+              "encrypt --mode gcm --key-file key.hex --iv $(cat iv.hex) -i data -o data.aes", declare_aes, run_aes);
   add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);
   add_command(app, status, "pi", "Print decimals of pi", "1e6 -o pi.txt", declare_pi, run_pi);
   add_command(app, status, "bench", "Measure the device", "--quick aes int.add", declare_bench, run_bench);

@@ -52,7 +52,7 @@ Json self_test(const DeviceEntry& entry, bool print) {
   const auto settings = detail::Settings::from_environment();
   std::optional<Device> device;
   Json results;
-  for (const detail::Recipe* recipe : detail::all_recipes) {
+  for (const detail::Recipe* recipe : detail::all_recipes()) {
     std::string result = "ok";
     std::fflush(stdout);
     try {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -11,53 +10,88 @@
 namespace portakern {
 
 namespace detail {
-class AesCipher;
+class AesKey;
 }
 
-/// AES under one key, on one device. Copies share the expanded key, and any thread may use them.
+enum class Timing {
+  /// The table core where each lane has a memory bank of its own (NVIDIA), and the constant-time core elsewhere.
+  fastest,
+  /// No branch and no address depends on the key or the data, in the cipher, the key schedule or GHASH.
+  constant,
+};
+
+/// AES under one key, on one device. <portakern/aes_gcm.hpp> and <portakern/aes_stream.hpp> take it too.
+///
+/// Copies share the expanded key, which is wiped on the host and the device when the last one dies. Any thread may use
+/// them. In each call `in` and `out` have the same size, and an IV has 16 bytes.
 class Aes {
  public:
   static constexpr std::size_t block_size = 16;
 
   /// A key of 16, 24 or 32 bytes picks AES-128, AES-192 or AES-256. Any other length is a BadArgument.
-  Aes(const Device& device, std::span<const std::uint8_t> key);
+  /// This waits for the device.
+  Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing = Timing::fastest);
   Aes(const Aes&) = default;
   Aes& operator=(const Aes&) = default;
 
-  /// ECB without padding: `in` and `out` have the same whole number of blocks.
+  [[nodiscard]] const Device& device() const;
+  [[nodiscard]] bool is_constant_time() const;
+
+  /// ECB and CBC take whole blocks, and add no padding.
   void encrypt_ecb(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const;
   void encrypt_ecb(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
   void decrypt_ecb(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const;
   void decrypt_ecb(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
 
+  /// CBC encryption is serial, so one core of the host does it, slowly. The form on views waits too.
+  void encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in,
+                   const View<std::uint8_t>& out) const;
+  void encrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,
+                   std::span<std::uint8_t> out) const;
+  void decrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in,
+                   const View<std::uint8_t>& out) const;
+  void decrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,
+                   std::span<std::uint8_t> out) const;
+
+  /// CTR, which is its own inverse. The IV is the first counter, a big-endian number of 128 bits. `position` is the
+  /// byte of the keystream that meets in[0].
+  void ctr(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in, const View<std::uint8_t>& out,
+           std::uint64_t position = 0) const;
+  void ctr(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in, std::span<std::uint8_t> out,
+           std::uint64_t position = 0) const;
+  void keystream(std::span<const std::uint8_t> iv, const View<std::uint8_t>& out, std::uint64_t position = 0) const;
+  void keystream(std::span<const std::uint8_t> iv, std::span<std::uint8_t> out, std::uint64_t position = 0) const;
+
+  /// For the library's own use.
+  [[nodiscard]] const detail::AesKey& key() const { return *key_; }
+
  private:
-  std::shared_ptr<const detail::AesCipher> cipher_;
+  std::shared_ptr<const detail::AesKey> key_;
 };
 
-enum class Direction { encrypt, decrypt };
-enum class Padding { none, pkcs7 };
+/// A run of XTS sectors. A sector's number is its tweak, little-endian, and stays below 2^64.
+struct Sectors {
+  std::size_t size = 512;  ///< From 16 bytes to 16 MiB.
+  std::uint64_t first = 0;
+};
 
-/// One message in ECB, given in pieces of any sizes.
-class EcbStream {
+/// XTS, with ciphertext stealing. The last sector may be shorter than the others, but has 16 bytes or more.
+class AesXts {
  public:
-  EcbStream(const Aes& aes, Direction direction, Padding padding = Padding::pkcs7)
-      : aes_(aes), direction_(direction), padding_(padding) {}
+  /// The data's key, then the tweak's: 32, 48 or 64 bytes in all. The two should differ.
+  AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing = Timing::fastest);
 
-  /// Returns how many bytes it wrote. `out` is a block longer than `in`, or more, and does not overlap it.
-  std::size_t update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out);
+  [[nodiscard]] const Device& device() const { return data_.device(); }
+  [[nodiscard]] bool is_constant_time() const { return data_.is_constant_time(); }
 
-  /// Writes the rest, at most a block, returns its size, and starts a new message. Throws AuthenticationFailed for a
-  /// cut ciphertext or bad padding, and BadArgument for a plaintext that would need padding and has none.
-  std::size_t finish(std::span<std::uint8_t> out);
+  void encrypt(const Sectors& sectors, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const;
+  void encrypt(const Sectors& sectors, std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
+  void decrypt(const Sectors& sectors, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const;
+  void decrypt(const Sectors& sectors, std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
 
  private:
-  void transform(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
-
-  Aes aes_;
-  Direction direction_;
-  Padding padding_;
-  std::array<std::uint8_t, Aes::block_size> held_{};
-  std::size_t held_size_ = 0;
+  Aes data_;
+  Aes tweak_;
 };
 
 }  // namespace portakern

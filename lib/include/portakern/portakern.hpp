@@ -3,6 +3,8 @@
 // The whole library, but for the opt-in <portakern/opencl.hpp> and <portakern/cuda.hpp>.
 
 #include <portakern/aes.hpp>
+#include <portakern/aes_gcm.hpp>
+#include <portakern/aes_stream.hpp>
 #include <portakern/cubehash.hpp>
 #include <portakern/device.hpp>
 #include <portakern/integer.hpp>

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string>
 
 #include <portakern/device.hpp>
 
@@ -12,17 +11,18 @@ namespace portakern {
 /// The result of a queued call that judges data on the device. Such a call skips the bad items and does the others.
 class [[nodiscard]] Verdict {
  public:
-  /// Waits for the call, and throws BadArgument, naming the first bad item, if there was one.
+  /// Waits for the call and, if an item was bad, throws an error that names the first: a BadArgument, unless the call
+  /// says otherwise.
   void check() const;
 
-  /// For the library's own use.
-  Verdict(const Device& device, std::function<std::string(std::size_t item)> describe);
+  /// For the library's own use. `refuse` throws.
+  Verdict(const Device& device, std::function<void(std::size_t item)> refuse);
   [[nodiscard]] const View<std::uint32_t>& word() const { return word_; }
 
  private:
   Device device_;
   View<std::uint32_t> word_;
-  std::function<std::string(std::size_t)> describe_;
+  std::function<void(std::size_t)> refuse_;
 };
 
 }  // namespace portakern

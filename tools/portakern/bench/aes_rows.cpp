@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
 
-#include <portakern/aes.hpp>
+#include <portakern/aes_gcm.hpp>
+#include <portakern/aes_stream.hpp>
 #include <portakern/limbs.hpp>
 
 #include "tools/portakern/bench/harness.hpp"
@@ -9,71 +11,186 @@
 namespace portakern::tools {
 namespace {
 
-// The example of FIPS 197, appendix B, which is planted among the random blocks.
-using Block = std::array<std::uint8_t, 16>;
-constexpr Block key{0x2b, 0x7e, 0x15, 0x16, 0x28, 0xae, 0xd2, 0xa6, 0xab, 0xf7, 0x15, 0x88, 0x09, 0xcf, 0x4f, 0x3c};
-constexpr Block plain{0x32, 0x43, 0xf6, 0xa8, 0x88, 0x5a, 0x30, 0x8d, 0x31, 0x31, 0x98, 0xa2, 0xe0, 0x37, 0x07, 0x34};
-constexpr Block cipher{0x39, 0x25, 0x84, 0x1d, 0x02, 0xdc, 0x09, 0xfb, 0xdc, 0x11, 0x85, 0x97, 0x19, 0x6a, 0x0b, 0x32};
+using Bytes = std::vector<std::uint8_t>;
+using In = View<const std::uint8_t>;
+using Out = View<std::uint8_t>;
 
-// Random input and a place for the output, and the check of what a row left there.
-class EcbJob {
+constexpr std::size_t sector_size = 4096;
+constexpr std::size_t message_size = 16384;
+
+Bytes some_bytes(std::size_t size) {
+  Bytes bytes(size);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(157 * i + 11);
+  return bytes;
+}
+
+// Each mode takes the same calls. It tells what the first block at a multiple of message_size must be, from a cipher
+// that the host runs.
+class Mode {
  public:
-  EcbJob(const Harness& harness, std::size_t size, Direction direction)
-      : device_(harness.device()),
-        aes_(device_, key),
-        encrypt_(direction == Direction::encrypt),
-        in_(harness.random_words(size / 4, 1).as<std::uint8_t>()),
-        out_(harness.random_words(size / 4, 2).as<std::uint8_t>()) {
-    for (const std::size_t i : sample_places(size / 16))
-      device_.copy(encrypt_ ? plain : cipher, in_.subview(16 * i, 16));
-  }
+  Mode(const Harness& harness, std::size_t key_size, Timing timing)
+      : aes_(harness.device(), some_bytes(key_size), timing) {}
 
+ protected:
   [[nodiscard]] const Aes& aes() const { return aes_; }
-  [[nodiscard]] const View<std::uint8_t>& in() const { return in_; }
-  [[nodiscard]] const View<std::uint8_t>& out() const { return out_; }
-
-  void run() const { encrypt_ ? aes_.encrypt_ecb(in_, out_) : aes_.decrypt_ecb(in_, out_); }
-
-  [[nodiscard]] Measurement checked(double seconds) const {
-    for (const std::size_t i : sample_places(out_.size() / 16)) {
-      require_right(std::ranges::equal(device_.download(out_.subview(16 * i, 16)), encrypt_ ? cipher : plain));
-    }
-    encrypt_ ? aes_.decrypt_ecb(out_, out_) : aes_.encrypt_ecb(out_, out_);
-    require_right(std::is_eq(limbs::compare(device_, in_.as<std::uint32_t>(), out_.as<std::uint32_t>())));
-    return {static_cast<double>(in_.size()) / seconds / 1e9, in_.size(), seconds};
+  [[nodiscard]] static Bytes on_host(const Aes& aes, Bytes block) {
+    aes.encrypt_cbc(Bytes(16), block, block);
+    return block;
+  }
+  [[nodiscard]] static Bytes xor_of(Bytes a, const Bytes& b) {
+    std::ranges::transform(a, b, a.begin(), std::bit_xor<std::uint8_t>());
+    return a;
+  }
+  [[nodiscard]] static Bytes counter_block(std::uint64_t high, std::uint32_t low) {
+    Bytes block(16);
+    std::memcpy(block.data(), &high, sizeof(high));
+    for (std::size_t i = 0; i < 4; ++i) block[15 - i] = static_cast<std::uint8_t>(low >> 8 * i);
+    return block;
   }
 
  private:
-  Device device_;
   Aes aes_;
-  bool encrypt_;
-  View<std::uint8_t> in_;
-  View<std::uint8_t> out_;
 };
 
-template <Direction direction>
-Measurement ecb(const Harness& harness) {
-  const EcbJob job(harness, harness.size(1 << 30, 1 << 25, 1, 2), direction);
-  return job.checked(harness.seconds_per_call([&] { job.run(); }));
+struct Ecb : Mode {
+  Ecb(const Harness& harness, std::size_t /*size*/, Timing timing) : Mode(harness, 16, timing) {}
+  void encrypt(const auto& in, const auto& out) const { aes().encrypt_ecb(in, out); }
+  void decrypt(const In& in, const Out& out) const { aes().decrypt_ecb(in, out); }
+  [[nodiscard]] Bytes expected(std::size_t /*at*/, const Bytes& plain) const { return on_host(aes(), plain); }
+};
+
+struct Ctr : Mode {
+  Ctr(const Harness& harness, std::size_t /*size*/, Timing timing) : Mode(harness, 16, timing) {}
+  void encrypt(const In& in, const Out& out) const { aes().ctr(counter_block(0x0123456789abcdef, 1), in, out); }
+  void decrypt(const In& in, const Out& out) const { encrypt(in, out); }
+  [[nodiscard]] Bytes expected(std::size_t at, const Bytes& plain) const {
+    return xor_of(plain, on_host(aes(), counter_block(0x0123456789abcdef, static_cast<std::uint32_t>(1 + at / 16))));
+  }
+};
+
+class Xts : public Mode {
+ public:
+  Xts(const Harness& harness, std::size_t /*size*/, Timing timing)
+      : Mode(harness, 32, timing),
+        key_(some_bytes(64)),
+        xts_(harness.device(), key_, timing),
+        tweak_(harness.device(), std::span(key_).last(32)) {}
+  void encrypt(const In& in, const Out& out) const { xts_.encrypt({sector_size}, in, out); }
+  void decrypt(const In& in, const Out& out) const { xts_.decrypt({sector_size}, in, out); }
+  [[nodiscard]] Bytes expected(std::size_t at, const Bytes& plain) const {
+    const Bytes tweak = on_host(tweak_, counter_block(at / sector_size, 0));
+    return xor_of(tweak, on_host(aes(), xor_of(plain, tweak)));
+  }
+
+ private:
+  Bytes key_;
+  AesXts xts_;
+  Aes tweak_;
+};
+
+// Each message has its number as its IV, and in a batch as its associated data too.
+template <bool batched>
+class Gcm : public Mode {
+ public:
+  Gcm(const Harness& harness, std::size_t size, Timing timing)
+      : Mode(harness, 32, timing), each_(batched ? std::min(message_size, size) : size) {
+    std::vector<GcmMessage> messages;
+    Bytes ivs;
+    for (std::size_t i = 0; i < size / each_; ++i) {
+      messages.push_back({i * each_, i * each_, each_, 16 * i, 12, 16 * i, 12, 16 * i});
+      std::ranges::copy(counter_block(i, 0), std::back_inserter(ivs));
+    }
+    batch_.messages = harness.device().upload(messages);
+    batch_.ivs = batch_.aad = harness.device().upload(ivs);
+    tags_ = harness.device().allocate<std::uint8_t>(ivs.size());
+  }
+  // Every step is checked by the plaintext: a wrong tag gives zeros.
+  void encrypt(const In& in, const Out& out) const {
+    if (!batched) return encrypt_gcm(aes(), Bytes(12), {}, in, out, tags_);
+    static_cast<void>(encrypt_gcm(aes(), batch_, in, out, tags_));
+  }
+  void decrypt(const In& in, const Out& out) const {
+    static_cast<void>(batched ? decrypt_gcm(aes(), batch_, in, tags_, out)
+                              : decrypt_gcm(aes(), Bytes(12), {}, in, tags_, out));
+  }
+  [[nodiscard]] Bytes expected(std::size_t at, const Bytes& plain) const {
+    return xor_of(plain, on_host(aes(), counter_block(at / each_, static_cast<std::uint32_t>(2 + at % each_ / 16))));
+  }
+
+ private:
+  std::size_t each_;
+  GcmBatch batch_;
+  Out tags_;
+};
+
+template <class Cipher>
+void check_samples(const Device& device, const Cipher& cipher, const In& plain, const In& encrypted) {
+  for (const std::size_t place : sample_places((plain.size() - 1) / message_size + 1)) {
+    const std::size_t at = place * message_size;
+    require_right(device.download(encrypted.subview(at, 16)) ==
+                  cipher.expected(at, device.download(plain.subview(at, 16))));
+  }
+}
+
+void check_equal(const Device& device, const In& a, const In& b) {
+  require_right(std::is_eq(limbs::compare(device, a.as<std::uint32_t>(), b.as<std::uint32_t>())));
+}
+
+Out random_bytes(const Harness& harness, std::size_t size, std::uint32_t seed) {
+  return harness.random_words(size / 4, seed).as<std::uint8_t>();
+}
+
+template <class Cipher, Direction direction = Direction::encrypt, Timing timing = Timing::fastest>
+Measurement on_device(const Harness& harness) {
+  const std::size_t size = harness.size(1 << 30, 1 << 25, 1, 3);
+  const Cipher cipher(harness, size, timing);
+  const Out plain = random_bytes(harness, size, 1);
+  const Out encrypted = random_bytes(harness, size, 2);
+  const Out decrypted = random_bytes(harness, size, 3);
+  const auto step = [&](Direction way, const std::function<void()>& call) {
+    if (way == direction) return harness.seconds_per_call(call);
+    call();
+    return 0.0;
+  };
+  double seconds = step(Direction::encrypt, [&] { cipher.encrypt(plain, encrypted); });
+  seconds += step(Direction::decrypt, [&] { cipher.decrypt(encrypted, decrypted); });
+  check_samples(harness.device(), cipher, plain, encrypted);
+  check_equal(harness.device(), plain, decrypted);
+  return in_gigabytes(size, seconds);
 }
 
 Measurement ecb_from_host(const Harness& harness) {
   const Device& device = harness.device();
-  const EcbJob job(harness, harness.size(218'103'808, 1 << 25, 1, 4), Direction::encrypt);
-  const auto in = device.allocate_pinned<std::uint8_t>(job.in().size());
-  const auto out = device.allocate_pinned<std::uint8_t>(job.in().size());
-  device.copy(job.in(), in);
-  device.copy(job.out(), out);
-  const double seconds = harness.seconds_per_call([&] { job.aes().encrypt_ecb(in, out); });
-  device.copy(out, job.out());
-  return job.checked(seconds);
+  const std::size_t size = harness.size(218'103'808, 1 << 25, 1, 4);
+  const Ecb cipher(harness, size, Timing::fastest);
+  const Out plain = random_bytes(harness, size, 1);
+  const Out result = random_bytes(harness, size, 2);
+  const auto in = device.allocate_pinned<std::uint8_t>(size);
+  const auto out = device.allocate_pinned<std::uint8_t>(size);
+  device.copy(plain, in);
+  device.copy(result, out);
+  const double seconds = harness.seconds_per_call([&] { cipher.encrypt(in, out); });
+  device.copy(out, result);
+  check_samples(device, cipher, plain, result);
+  cipher.decrypt(result, result);
+  check_equal(device, plain, result);
+  return in_gigabytes(size, seconds);
 }
 
 }  // namespace
 
 std::vector<Row> aes_rows() {
-  return {{"aes128.ecb", "GB/s", "bytes", ecb<Direction::encrypt>},
-          {"aes128.ecb.decrypt", "GB/s", "bytes", ecb<Direction::decrypt>},
+  constexpr Direction decrypt = Direction::decrypt;
+  return {{"aes128.ecb", "GB/s", "bytes", on_device<Ecb>},
+          {"aes128.ecb.decrypt", "GB/s", "bytes", on_device<Ecb, decrypt>},
+          {"aes128.ctr", "GB/s", "bytes", on_device<Ctr>},
+          {"aes128.ctr.bitsliced", "GB/s", "bytes", on_device<Ctr, Direction::encrypt, Timing::constant>},
+          {"aes256.xts", "GB/s", "bytes", on_device<Xts>},
+          {"aes256.xts.decrypt", "GB/s", "bytes", on_device<Xts, decrypt>},
+          {"aes256.gcm", "GB/s", "bytes", on_device<Gcm<false>>},
+          {"aes256.gcm.decrypt", "GB/s", "bytes", on_device<Gcm<false>, decrypt>},
+          {"aes256.gcm.batch", "GB/s", "bytes", on_device<Gcm<true>>},
+          {"aes256.gcm.batch.decrypt", "GB/s", "bytes", on_device<Gcm<true>, decrypt>},
           {"aes128.ecb.host", "GB/s", "bytes", ecb_from_host}};
 }
 

@@ -43,7 +43,7 @@ Measurement measure(const Row& row, const Harness& harness) {
 
 std::string line_for(const Row& row, const Measurement& result) {
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(result.value))), 0, 6);  // Four figures.
-  return fmt::format("{:<22}{:>10.{}f} {:<8}{:>12} {}\n", row.name, result.value, decimals, row.unit, result.size,
+  return fmt::format("{:<26}{:>10.{}f} {:<8}{:>12} {}\n", row.name, result.value, decimals, row.unit, result.size,
                      row.size_unit);
 }
 

@@ -16,6 +16,10 @@ struct Measurement {
   double seconds = 0;  ///< For one call.
 };
 
+inline Measurement in_gigabytes(std::size_t bytes, double seconds) {
+  return {static_cast<double>(bytes) / seconds / 1e9, bytes, seconds};
+}
+
 /// Sizes a row for the device, gives it input, and times it.
 class Harness {
  public:

@@ -1,0 +1,114 @@
+// GCM's steps that are done once for each key or message, by one item each.
+
+#define GCM_CRYPT_ROW (GCM_TEAM * AES_BATCH)
+
+FUNCTION GLOBAL const GcmRecord* gcm_record(GLOBAL const ulong* records, ulong message) {
+  return (GLOBAL const GcmRecord*)records + message;
+}
+
+// A stream's piece may start within a block.
+FUNCTION ulong gcm_blocks(GcmPlan plan, ulong size) { return size == 0 ? 0 : (plan.position % 16 + size + 15) / 16; }
+
+// An item stores the powers of one digit. `key` is the encrypted zero block.
+KERNEL void gcm_make_powers(ulong first_group, GLOBAL const uchar* key, ulong key_offset, GLOBAL uchar* powers,
+                            ulong powers_offset) {
+  const uint digit = (uint)item_index();
+  if (digit >= GHASH_DIGITS) return;
+  Quad base = reverse_each_word(load_quad(key + key_offset));
+  Quad power = base;
+  NO_UNROLL
+  for (int value = 1 - (int)digit * GHASH_DIGIT_BITS; value < 1 << GHASH_DIGIT_BITS; ++value) {
+    if (value > 0) store_aligned_quad(powers + powers_offset + 16 * ((digit << GHASH_DIGIT_BITS) + value), power);
+    power = ghash_multiply(power, base);
+    if (value <= 0) base = power;  // The squarings that lead to this digit.
+  }
+}
+
+// Judges each message, and counts its rows in each pass.
+KERNEL void gcm_count_rows(ulong first_group, const GcmPlan plan, GLOBAL const ulong* records, ulong records_offset,
+                           GLOBAL ulong* rows, ulong rows_offset, GLOBAL uchar* statuses, ulong statuses_offset) {
+  const ulong message = item_index();
+  if (message >= plan.count) return;
+  const GcmRecord record = *gcm_record(records + records_offset, message);
+  const bool valid = gcm_is_valid(plan, record);
+  statuses[statuses_offset + message] = valid ? gcm_done : gcm_bad_message;
+  const ulong sizes[gcm_passes] = {record.iv_size == 12 ? 0 : record.iv_size, record.aad_size, record.size,
+                                   record.size};
+  UNROLL
+  for (uint pass = 0; pass < gcm_passes; ++pass) {
+    const uint row = pass == gcm_crypt_text ? GCM_CRYPT_ROW : GCM_TEAM;
+    rows[rows_offset + pass * plan.count + message] = valid ? (gcm_blocks(plan, sizes[pass]) + row - 1) / row : 0;
+  }
+}
+
+// Gathers a message's sum, and leaves zeros.
+FUNCTION Quad gcm_take_sum(GcmPlan plan, GLOBAL uint* sums, ulong message) {
+  const Quad zero = {{0, 0, 0, 0}};
+  Quad sum = zero;
+  for (uint i = 0; i < plan.spread; ++i) {
+    GLOBAL uchar* place = (GLOBAL uchar*)sums + 16 * (message * plan.spread + i);
+    sum = xor_quads(sum, load_aligned_quad(place));
+    store_aligned_quad(place, zero);
+  }
+  return sum;
+}
+
+// GHASH's last block holds two lengths in bits.
+FUNCTION Quad gcm_close_hash(GLOBAL const uchar* powers, Quad sum, ulong first_size, ulong second_size) {
+  const Quad lengths = {
+      {(uint)(first_size >> 29), (uint)first_size << 3, (uint)(second_size >> 29), (uint)second_size << 3}};
+  return reverse_each_word(xor_quads(sum, ghash_multiply(lengths, ghash_power(powers, 1))));
+}
+
+// Stores each message's first counter block, J0.
+KERNEL void gcm_start(ulong first_group, const GcmPlan plan, GLOBAL const uchar* powers, ulong powers_offset,
+                      GLOBAL const ulong* records, ulong records_offset, GLOBAL const uchar* statuses,
+                      ulong statuses_offset, GLOBAL const uchar* ivs, ulong ivs_offset, GLOBAL uint* sums,
+                      ulong sums_offset, GLOBAL uchar* counters, ulong counters_offset) {
+  const ulong message = item_index();
+  if (message >= plan.count) return;
+  GLOBAL const GcmRecord* record = gcm_record(records + records_offset, message);
+  Quad counter;
+  if (statuses[statuses_offset + message] == gcm_done && record->iv_size == 12) {
+    counter = load_window(ivs + ivs_offset + record->iv, 12, 0);
+    counter.word[3] = 1 << 24;
+  } else {
+    counter =
+        gcm_close_hash(powers + powers_offset, gcm_take_sum(plan, sums + sums_offset, message), 0, record->iv_size);
+  }
+  store_aligned_quad(counters + counters_offset + 16 * message, counter);
+}
+
+// Makes room in a stream's sum for the blocks of its next piece.
+KERNEL void gcm_advance(ulong first_group, const GcmPlan plan, ulong blocks, GLOBAL const uchar* powers,
+                        ulong powers_offset, GLOBAL uint* sums, ulong sums_offset) {
+  if (item_index() > 0) return;
+  const Quad sum = ghash_times_power(powers + powers_offset, gcm_take_sum(plan, sums + sums_offset, 0), blocks);
+  store_aligned_quad((GLOBAL uchar*)(sums + sums_offset), sum);
+}
+
+// Writes each tag or, with `verifies`, compares all its bytes at once. `masks` are the encrypted first counters.
+KERNEL void gcm_finish(ulong first_group, const GcmPlan plan, uint verifies, GLOBAL const uchar* powers,
+                       ulong powers_offset, GLOBAL const ulong* records, ulong records_offset, GLOBAL uint* sums,
+                       ulong sums_offset, GLOBAL const uchar* masks, ulong masks_offset, GLOBAL uchar* tags,
+                       ulong tags_offset, GLOBAL uchar* statuses, ulong statuses_offset, GLOBAL uint* verdict,
+                       ulong verdict_offset) {
+  const ulong message = item_index();
+  if (message >= plan.count) return;
+  GLOBAL uchar* status = statuses + statuses_offset + message;
+  if (*status == gcm_done) {
+    GLOBAL const GcmRecord* record = gcm_record(records + records_offset, message);
+    const Quad hash = gcm_close_hash(powers + powers_offset, gcm_take_sum(plan, sums + sums_offset, message),
+                                     record->aad_size, plan.position + record->size);
+    const Quad tag = xor_quads(hash, load_aligned_quad(masks + masks_offset + 16 * message));
+    tags += tags_offset + record->tag;
+    if (verifies) {
+      const Quad difference = xor_quads(tag, load_window(tags, plan.tag_size, 0));
+      const uint last = difference.word[3] & (uint)((1ul << 8 * (plan.tag_size - 12)) - 1);
+      *status = (difference.word[0] | difference.word[1] | difference.word[2] | last) == 0 ? gcm_done : gcm_wrong_tag;
+    } else {
+      store_window(tags, plan.tag_size, 0, tag);
+    }
+  }
+  if (*status != gcm_done) report_bad_item(verdict + verdict_offset, (uint)message);
+}

@@ -1,0 +1,17 @@
+// The step of a team's Horner scheme, a product with H^GCM_TEAM, for the bitsliced core: in constant time.
+
+#define GHASH_LOCAL_WORDS 4
+
+// The whole group calls this.
+FUNCTION void ghash_open(LOCAL uint* memory, Quad factor) {
+  if (local_index() == 0) {
+    UNROLL
+    for (uint i = 0; i < 4; ++i) memory[i] = factor.word[i];
+  }
+  local_barrier();
+}
+
+FUNCTION Quad ghash_step(LOCAL const uint* memory, Quad x) {
+  const Quad factor = {{memory[0], memory[1], memory[2], memory[3]}};
+  return ghash_multiply(x, factor);
+}

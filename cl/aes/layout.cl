@@ -1,0 +1,65 @@
+// What the host and the AES kernels agree on.
+
+// One direction of a key.
+typedef struct {
+  uint keys[60];
+  uint rounds;
+  uint table[256];  // Public, and only for the table core.
+} AesSchedule;
+
+// A counter block, as one big-endian number.
+typedef struct {
+  ulong high, low;
+} AesCounter;
+
+// A tweak is stored for each run of this many blocks of a sector, and the others are a shift away.
+#define XTS_RUN_BLOCKS 32
+
+// A launch does `blocks` blocks of each sector, from `first_block` on.
+typedef struct {
+  uint sectors;
+  uint sector_size;
+  uint runs;
+  uint first_block;
+  uint blocks;
+  uint last_takes_next_tweak;  // For ciphertext stealing.
+} XtsPlan;
+
+// As portakern::GcmMessage.
+typedef struct {
+  ulong in, out, size, iv, iv_size, aad, aad_size, tag;
+} GcmRecord;
+
+typedef struct {
+  ulong count;
+  ulong in_size, out_size, ivs_size, aad_size, tags_size;
+  ulong out_minus_in;  // Where both views are of one memory.
+  ulong position;      // The bytes of a stream's text that came before this piece.
+  uint one_memory;
+  uint continues;  // A piece of a stream, which has no IV.
+  uint tag_size;
+  uint spread;  // A message's hash is summed in this many places, so that atomics seldom meet.
+} GcmPlan;
+
+// The passes over a batch. Each is cut into rows, which teams of work-items share evenly.
+enum { gcm_hash_iv, gcm_hash_aad, gcm_hash_text, gcm_crypt_text, gcm_passes };
+
+// As portakern::GcmStatus.
+enum { gcm_done, gcm_wrong_tag, gcm_bad_message };
+
+#define GCM_MOST_BYTES (((ulong)1 << 36) - 32)
+
+FUNCTION bool lies_within(ulong offset, ulong size, ulong whole) { return offset <= whole && size <= whole - offset; }
+
+FUNCTION bool gcm_is_valid(GcmPlan plan, GcmRecord r) {
+  const ulong distance = r.out + plan.out_minus_in - r.in;
+  const bool overlaps = plan.one_memory != 0 && distance != 0 && min(distance, 0 - distance) < r.size;
+  return lies_within(r.in, r.size, plan.in_size) && lies_within(r.out, r.size, plan.out_size) &&
+         lies_within(r.iv, r.iv_size, plan.ivs_size) && lies_within(r.aad, r.aad_size, plan.aad_size) &&
+         lies_within(r.tag, plan.tag_size, plan.tags_size) && (r.iv_size > 0 || plan.continues != 0) &&
+         r.size <= GCM_MOST_BYTES && !overlaps;
+}
+
+// H^e is a product of one stored power for each digit of e.
+#define GHASH_DIGIT_BITS 7
+#define GHASH_DIGITS 6

@@ -1,0 +1,171 @@
+// GCM on one message in pieces, and so on host spans of any size.
+
+#include <algorithm>
+#include <vector>
+
+#include "host/pipeline.hpp"
+#include "host/region.hpp"
+#include "host/runtime.hpp"
+#include "lib/aes/gcm_run.hpp"
+
+namespace portakern {
+
+using namespace detail;
+
+class detail::GcmStream {
+ public:
+  GcmStream(const Aes& aes, Direction direction, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
+      : aes_(aes), direction_(direction), aad_size_(aad.size()), run_(aes.key(), 1) {
+    check_gcm_iv(iv);
+    Runtime& runtime = device().runtime();
+    const GcmMessage message{.iv_size = iv.size(), .aad_size = aad.size()};
+    run_.start(runtime.send(std::span(&message, 1)), {.ivs = runtime.send(iv), .aad = runtime.send(aad)}, 0);
+  }
+
+  [[nodiscard]] const Device& device() const { return aes_.device(); }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// With an empty `out`, it only hashes.
+  void take(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+    check_gcm_size(size_ + in.size());
+    if (in.empty()) return;
+    run_.continue_with(size_, in, out);
+    if (direction_ == Direction::decrypt) run_.hash_text(direction_);
+    run_.crypt();
+    if (direction_ == Direction::encrypt) run_.hash_text(direction_);
+    size_ += in.size();
+  }
+
+  void take(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
+    check_gcm_size(size_ + in.size());
+    stream_records(device(), in, out, Aes::block_size,
+                   [&](std::size_t, const auto& chunk_in, const auto& chunk_out) { take(chunk_in, chunk_out); });
+  }
+
+  Verdict finish(const View<const std::uint8_t>& tag) {
+    run_.end_with(size_, aad_size_, tag);
+    return run_.finish(direction_);
+  }
+
+ private:
+  Aes aes_;
+  Direction direction_;
+  std::uint64_t aad_size_;
+  std::uint64_t size_ = 0;
+  GcmRun run_;
+};
+
+namespace {
+
+GcmStream& still_open(const std::unique_ptr<GcmStream>& stream) {
+  if (!stream) throw BadArgument("the stream has ended, or is not at this step; for a new message, make a new one");
+  return *stream;
+}
+
+}  // namespace
+
+GcmEncryptor::GcmEncryptor(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
+    : stream_(std::make_unique<GcmStream>(aes, Direction::encrypt, iv, aad)) {}
+GcmEncryptor::GcmEncryptor(GcmEncryptor&&) noexcept = default;
+GcmEncryptor& GcmEncryptor::operator=(GcmEncryptor&&) noexcept = default;
+GcmEncryptor::~GcmEncryptor() = default;
+
+void GcmEncryptor::update(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+  check_in_and_out(in, out);
+  still_open(stream_).take(in, out);
+}
+
+void GcmEncryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
+  check_in_and_out(in, out);
+  still_open(stream_).take(in, out);
+}
+
+void GcmEncryptor::finish(const View<std::uint8_t>& tag) {
+  check_gcm_tag_size(tag.size());
+  static_cast<void>(still_open(stream_).finish(tag));
+  stream_ = nullptr;
+}
+
+void GcmEncryptor::finish(std::span<std::uint8_t> tag) {
+  const Device device = still_open(stream_).device();
+  const auto on_device = device.allocate<std::uint8_t>(tag.size());
+  finish(on_device);
+  device.copy(on_device, tag);
+}
+
+// Each pass is null before its turn and after it.
+struct GcmDecryptor::Passes {
+  std::unique_ptr<GcmStream> first;
+  std::unique_ptr<GcmStream> waiting;
+  std::unique_ptr<GcmStream> second{};
+  View<const std::uint8_t> tag{};
+  std::uint64_t size = 0;
+
+  template <class In, class Out>
+  void update(const In& in, const Out& out) const {
+    check_in_and_out(in, out);
+    if (in.size() > size - still_open(second).size())
+      throw AuthenticationFailed("the ciphertext has grown since its tag was checked");
+    second->take(in, out);
+  }
+};
+
+GcmDecryptor::GcmDecryptor(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
+    : passes_(new Passes{std::make_unique<GcmStream>(aes, Direction::decrypt, iv, aad),
+                         std::make_unique<GcmStream>(aes, Direction::decrypt, iv, aad)}) {}
+GcmDecryptor::GcmDecryptor(GcmDecryptor&&) noexcept = default;
+GcmDecryptor& GcmDecryptor::operator=(GcmDecryptor&&) noexcept = default;
+GcmDecryptor::~GcmDecryptor() = default;
+
+void GcmDecryptor::authenticate(const View<const std::uint8_t>& in) { still_open(passes_->first).take(in, {}); }
+
+void GcmDecryptor::authenticate(std::span<const std::uint8_t> in) { still_open(passes_->first).take(in, {}); }
+
+void GcmDecryptor::verify(std::span<const std::uint8_t> tag) {
+  check_gcm_tag_size(tag.size());
+  passes_->tag = still_open(passes_->first).device().runtime().send(tag);
+  passes_->size = passes_->first->size();
+  std::exchange(passes_->first, nullptr)->finish(passes_->tag).check();
+  passes_->second = std::move(passes_->waiting);
+}
+
+void GcmDecryptor::update(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+  passes_->update(in, out);
+}
+
+void GcmDecryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) { passes_->update(in, out); }
+
+void GcmDecryptor::finish() {
+  const Verdict verdict = still_open(passes_->second).finish(passes_->tag);
+  passes_->second = nullptr;
+  try {
+    verdict.check();
+  } catch (const AuthenticationFailed&) {
+    throw AuthenticationFailed("the ciphertext has changed since its tag was checked");
+  }
+}
+
+void encrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
+                 std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::span<std::uint8_t> tag) {
+  check_gcm_tag_size(tag.size());
+  GcmEncryptor encryptor(aes, iv, aad);
+  encryptor.update(in, out);
+  encryptor.finish(tag);
+}
+
+void decrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
+                 std::span<const std::uint8_t> in, std::span<const std::uint8_t> tag, std::span<std::uint8_t> out) {
+  check_in_and_out(in, out);
+  try {
+    GcmDecryptor decryptor(aes, iv, aad);
+    decryptor.authenticate(in);
+    decryptor.verify(tag);
+    decryptor.update(in, out);
+    decryptor.finish();
+  } catch (const AuthenticationFailed&) {
+    std::ranges::fill(out, 0);
+    throw;
+  }
+}
+
+}  // namespace portakern

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <portakern/aes_stream.hpp>
+
+#include "host/program.hpp"
+#include "lib/aes/core.hpp"
+#include "lib/aes/secret.hpp"
+
+namespace portakern::detail {
+
+enum class AesCore { table, bitsliced };
+
+/// A mode's program for each core.
+using AesRecipes = std::array<Recipe, 2>;
+
+/// The text of a core, for a mode's files to follow.
+std::string aes_core_source(Language language, const Variant& variant, AesCore core);
+
+/// Makes the recipes of `Mode`, which has the two functions of a Recipe with the core as one more parameter.
+template <class Mode>
+constexpr AesRecipes aes_recipes(std::string_view table_name, std::string_view bitsliced_name) {
+  return {
+      {{table_name,
+        [](Language language, const Variant& variant) { return Mode::source(language, variant, AesCore::table); },
+        [](const Program& program) { return Mode::gives_known_answer(program, AesCore::table); }},
+       {bitsliced_name,
+        [](Language language, const Variant& variant) { return Mode::source(language, variant, AesCore::bitsliced); },
+        [](const Program& program) { return Mode::gives_known_answer(program, AesCore::bitsliced); }}}};
+}
+
+/// An expanded key, on the host and the device.
+class AesKey {
+ public:
+  /// The key has 16, 24 or 32 bytes.
+  AesKey(const Device& device, AesCore core, std::span<const std::uint8_t> key);
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] AesCore core() const { return core_; }
+  [[nodiscard]] Program program(const AesRecipes& mode) const {
+    return {device_, mode.at(static_cast<std::size_t>(core_))};
+  }
+
+  /// A core::AesSchedule.
+  [[nodiscard]] View<const std::uint32_t> schedule(Direction direction) const;
+  /// On the host, in constant time.
+  [[nodiscard]] core::Quad encrypt_block(const core::Quad& block) const;
+  /// GHASH's powers, which `fill` makes the first time.
+  View<const std::uint8_t> hash_powers(const std::function<void(const View<std::uint8_t>&)>& fill) const;
+
+  /// The blocks that a work-item does at once.
+  [[nodiscard]] std::size_t item_blocks() const;
+
+  /// How groups share a job of that many blocks.
+  struct Runs {
+    Grid grid;
+    std::uint32_t group_blocks = 0;
+  };
+  [[nodiscard]] Runs runs_for(std::uint64_t blocks) const;
+
+  /// Queues a kernel whose parameters start as those of cl/aes/ecb.cl do.
+  template <class... Values>
+  void launch(const Program& program, std::string_view kernel, Direction direction, std::uint64_t blocks,
+              const Values&... values) const {
+    const Runs runs = runs_for(blocks);
+    program.launch(kernel, runs.grid, schedule(direction), runs.group_blocks, blocks, values...);
+  }
+
+ private:
+  struct RoundKeys {
+    RoundKeys() = default;
+    RoundKeys(const RoundKeys&) = delete;
+    RoundKeys& operator=(const RoundKeys&) = delete;
+    ~RoundKeys() { wipe(std::as_writable_bytes(std::span(words))); }
+    std::array<std::uint32_t, 60> words{};
+  };
+
+  void upload_schedules();
+
+  Device device_;
+  AesCore core_;
+  std::uint32_t rounds_;
+  RoundKeys forward_;
+  Secret schedules_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<Secret> hash_powers_;
+};
+
+/// Throws BadArgument unless the IV has 16 bytes.
+core::Quad block_of_iv(std::span<const std::uint8_t> iv);
+
+/// For the known answers: 0, 1, 2 and so on.
+std::vector<std::uint8_t> counting_bytes(std::size_t count);
+
+}  // namespace portakern::detail

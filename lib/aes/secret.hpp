@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include <portakern/device.hpp>
+
+namespace portakern::detail {
+
+void wipe(std::span<std::byte> bytes) noexcept;
+
+/// Device memory that is zeroed before the pool gets it back.
+class Secret {
+ public:
+  Secret(const Device& device, std::size_t size) : device_(device), bytes_(device.allocate<std::uint8_t>(size)) {}
+  Secret(const Secret&) = delete;
+  Secret& operator=(const Secret&) = delete;
+  ~Secret();
+
+  [[nodiscard]] const View<std::uint8_t>& bytes() const { return bytes_; }
+  [[nodiscard]] View<std::uint32_t> words() const { return bytes_.as<std::uint32_t>(); }
+
+ private:
+  Device device_;
+  View<std::uint8_t> bytes_;
+};
+
+}  // namespace portakern::detail
