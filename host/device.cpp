@@ -33,8 +33,16 @@ std::vector<DeviceInfo> list_devices() {
 
 Device Device::open(std::string_view spec) {
   auto settings = Settings::from_environment();
-  const std::string wanted = spec.empty() ? environment("PORTAKERN_DEVICE") : std::string(spec);
-  return open_device(choose_device(find_devices(), wanted), std::move(settings));
+  return open_device(choose_device(find_devices(), spec_or_setting(spec)), std::move(settings));
+}
+
+std::vector<Device> Device::open_several(std::string_view specs) {
+  const auto settings = Settings::from_environment();
+  std::vector<Device> devices;
+  for (const DeviceEntry& entry : choose_devices(find_devices(), spec_or_setting(specs))) {
+    devices.push_back(open_device(entry, settings));
+  }
+  return devices;
 }
 
 const DeviceInfo& Device::info() const { return runtime_->info(); }

@@ -1,26 +1,40 @@
 #include "host/discovery.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <iterator>
 #include <string>
 #include <tuple>
 
 #include <fmt/core.h>
 
+#include "host/settings.hpp"
+#include "host/text.hpp"
+
 namespace portakern::detail {
 namespace {
-
-std::string lower_case(std::string_view text) {
-  std::string lower;
-  for (const char c : text) lower += static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
 
 auto rank(const DeviceEntry& entry) {
   const bool gpu = entry.info.type == DeviceType::gpu;
   return std::tuple(entry.traits.last_resort, !gpu, gpu && !entry.traits.discrete, entry.info.type != DeviceType::cpu,
                     entry.traits.language != Language::opencl);
+}
+
+// Both of NVIDIA's drivers list all of its cards, so a second back end would only bring the same ones again.
+bool adds_a_card(const std::vector<DeviceEntry>& chosen, const DeviceEntry& entry) {
+  return std::ranges::none_of(chosen, [&](const DeviceEntry& other) {
+    return other.info.backend != entry.info.backend && other.traits.vendor == entry.traits.vendor;
+  });
+}
+
+template <class Wanted>
+std::vector<DeviceEntry> each_card_once(const std::vector<DeviceEntry>& devices, const Wanted& wanted) {
+  std::vector<DeviceEntry> chosen;
+  for (const DeviceEntry& entry : devices) {
+    if (wanted(entry) && (chosen.empty() || !entry.traits.last_resort) && adds_a_card(chosen, entry)) {
+      chosen.push_back(entry);
+    }
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -50,6 +64,35 @@ DeviceEntry choose_device(const std::vector<DeviceEntry>& devices, std::string_v
   const auto found = std::ranges::find_if(devices, [&](const DeviceEntry& entry) { return matches(entry.info, spec); });
   if (found == devices.end()) refuse_spec(devices, spec);
   return *found;
+}
+
+std::vector<DeviceEntry> choose_devices(const std::vector<DeviceEntry>& devices, std::string_view specs) {
+  if (lower_case(specs) == "all" && !devices.empty()) return each_card_once(devices, [](const auto&) { return true; });
+  std::vector<DeviceEntry> chosen;
+  for (std::size_t start = 0; start <= specs.size();) {
+    const std::string_view item = specs.substr(start, specs.find(',', start) - start);
+    start += item.size() + 1;
+    const std::string_view spec = trimmed(item);
+    if (spec.empty() && !specs.empty())
+      throw BadArgument(fmt::format("the list of devices '{}' has an empty item", specs));
+    DeviceEntry entry = choose_device(devices, spec);
+    const auto is_same = [&](const DeviceEntry& other) { return other.info.spec == entry.info.spec; };
+    if (std::ranges::none_of(chosen, is_same)) chosen.push_back(std::move(entry));
+  }
+  return chosen;
+}
+
+std::vector<DeviceEntry> devices_to_share(const std::vector<DeviceEntry>& devices, std::string_view spec) {
+  if (lower_case(spec) == "all" || spec.find(',') != std::string_view::npos) return choose_devices(devices, spec);
+  const DeviceEntry best = choose_device(devices, spec);
+  return each_card_once(devices, [&](const DeviceEntry& entry) {
+    return matches(entry.info, spec) && entry.info.type == best.info.type &&
+           entry.traits.discrete == best.traits.discrete;
+  });
+}
+
+std::string spec_or_setting(std::string_view spec) {
+  return spec.empty() ? environment("PORTAKERN_DEVICE") : std::string(spec);
 }
 
 void refuse_spec(const std::vector<DeviceEntry>& devices, std::string_view spec) {

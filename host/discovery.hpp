@@ -21,6 +21,15 @@ bool matches(const DeviceInfo& info, std::string_view spec);
 /// The first of `devices` that matches `spec`.
 DeviceEntry choose_device(const std::vector<DeviceEntry>& devices, std::string_view spec);
 
+/// What Device::open_several opens.
+std::vector<DeviceEntry> choose_devices(const std::vector<DeviceEntry>& devices, std::string_view specs);
+
+/// What the processes of one machine share out: those of a list or "all", or else every match of the best one's type.
+std::vector<DeviceEntry> devices_to_share(const std::vector<DeviceEntry>& devices, std::string_view spec);
+
+/// `spec`, or PORTAKERN_DEVICE if that is empty.
+std::string spec_or_setting(std::string_view spec);
+
 /// Throws the NoDevice for a spec that matches none of `devices`.
 [[noreturn]] void refuse_spec(const std::vector<DeviceEntry>& devices, std::string_view spec);
 

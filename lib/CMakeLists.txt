@@ -13,23 +13,41 @@ add_library(portakern
   aes/stream.cpp
   aes/xts.cpp
   bench/kernels.cpp
+  cubehash/cubehash.cpp
   cubehash/x11.cpp
+  hash/batch.cpp
+  hash/function.cpp
+  hash/hasher.cpp
+  hash/host_batch.cpp
+  hash/messages.cpp
+  hash/sort.cpp
   integer/arithmetic.cpp
   integer/checks.cpp
   integer/chudnovsky.cpp
   integer/decimal.cpp
   integer/integer.cpp
   integer/limbs.cpp
+  integer/literal.cpp
   integer/multiply.cpp
   integer/newton.cpp
   integer/pi.cpp
+  integer/powmod.cpp
   integer/text.cpp
   integer/transform.cpp
+  merkle/merkle.cpp
+  modular/modular.cpp
+  modular/waves.cpp
   recipes.cpp
   scan/scan.cpp
   search/candidates.cpp
+  search/ledger.cpp
+  search/presets.cpp
+  search/programs.cpp
   search/puzzle.cpp
   search/search.cpp
+  search/segment.cpp
+  search/team.cpp
+  sha256/sha256.cpp
   source.cpp
   verdict.cpp)
 add_library(portakern::portakern ALIAS portakern)

@@ -11,7 +11,7 @@ std::string compose_source(Language language, const Variant& variant, Words word
   return fmt::format("#define GROUP_SIZE {}\n#define WORD_LANES {}\n#define INLINE_PTX {:d}\n", variant.group_size,
                      words == Words::scalar ? 1 : variant.word_lanes, variant.inline_ptx) +
          text_of({language == Language::cuda ? "prelude/cuda.cl" : "prelude/opencl.cl", "prelude/words.cl",
-                  "prelude/quad.cl", "prelude/memory.cl", "prelude/grid.cl"}) +
+                  "prelude/carries.cl", "prelude/quad.cl", "prelude/memory.cl", "prelude/grid.cl"}) +
          text_of(files);
 }
 

@@ -17,10 +17,16 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 if(NOT PORTAKERN_CUDA)
   list(FILTER test_sources EXCLUDE REGEX "/cuda_test.cpp$")
 endif()
-add_executable(portakern-tests support/vectors.cpp ${test_sources})
+add_executable(portakern-tests support/loopback_server.cpp support/vectors.cpp ${test_sources})
 target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
-                                              OpenCL::OpenCL PkgConfig::GMP)
+                                              OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern-test-child portakern_examples)
+
+if(TARGET portakern_mpi)
+  add_dependencies(portakern-tests portakern_mpi)
+else()
+  set_source_files_properties(tools/mpi_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-tests)
   portakern_own_target(${target})

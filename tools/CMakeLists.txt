@@ -1,17 +1,33 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CURL 7.62 REQUIRED)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
 
 add_library(portakern_tools_common STATIC
   common/exit_status.cpp
   common/input.cpp
+  common/interruption.cpp
+  common/lines.cpp
   common/output.cpp
   common/terminal.cpp
   common/text.cpp
+  portakern/search/checkpoint.cpp
+  portakern/search/job.cpp
+  portakern/search/options.cpp
   probe/diagnosis.cpp)
 portakern_own_target(portakern_tools_common)
 target_link_libraries(portakern_tools_common PUBLIC portakern nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(portakern_command
+function(portakern_tool target name)
+  add_executable(${target} ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
+  portakern_own_target(${target})
+  target_compile_definitions(${target} PRIVATE PORTAKERN_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PRIVATE portakern_tools_common CLI11::CLI11)
+endfunction()
+
+portakern_tool(portakern_command portakern
   portakern/aes.cpp
   portakern/bench/aes_rows.cpp
   portakern/bench/bench.cpp
@@ -19,19 +35,28 @@ add_executable(portakern_command
   portakern/bench/harness.cpp
   portakern/bench/hash_rows.cpp
   portakern/bench/integer_rows.cpp
+  portakern/bench/modular_rows.cpp
   portakern/bench/search_rows.cpp
-  portakern/calc.cpp
-  portakern/hash.cpp
+  portakern/calc/calc.cpp
+  portakern/calc/powmod_batch.cpp
+  portakern/hash/check.cpp
+  portakern/hash/file_hasher.cpp
+  portakern/hash/hash.cpp
+  portakern/hash/line_hasher.cpp
+  portakern/hash/merkle.cpp
+  portakern/hash/sum_list.cpp
   portakern/main.cpp
+  portakern/mine/board.cpp
+  portakern/mine/http.cpp
+  portakern/mine/mine.cpp
+  portakern/mine/server.cpp
   portakern/pi.cpp
-  portakern/search.cpp)
-set_target_properties(portakern_command PROPERTIES OUTPUT_NAME portakern)
+  portakern/search/search.cpp)
+target_link_libraries(portakern_command PRIVATE CURL::libcurl resolv)  # The resolver's library has base64.
 
-add_executable(portakern_probe probe/main.cpp)
-set_target_properties(portakern_probe PROPERTIES OUTPUT_NAME portakern-probe)
+portakern_tool(portakern_probe portakern-probe probe/main.cpp)
 
-foreach(tool portakern_command portakern_probe)
-  portakern_own_target(${tool})
-  target_compile_definitions(${tool} PRIVATE PORTAKERN_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${tool} PRIVATE portakern_tools_common CLI11::CLI11)
-endforeach()
+if(MPI_CXX_FOUND)
+  portakern_tool(portakern_mpi portakern-mpi mpi/link.cpp mpi/main.cpp)
+  target_link_libraries(portakern_mpi PRIVATE MPI::MPI_CXX)
+endif()

@@ -27,6 +27,7 @@ need_for_tools() {
   need libfmt-dev has_header fmt/core.h
   need libcli11-dev has_header CLI/CLI.hpp
   need nlohmann-json3-dev has_header nlohmann/json.hpp
+  need libcurl4-openssl-dev has_header curl/curl.h
   # Elsewhere, any driver that is installed will do.
   if is_debian; then
     need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd

@@ -31,7 +31,7 @@ FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* wor
   }
   core->keys = memory;
   core->rounds = schedule->rounds;
-  local_barrier();
+  group_barrier();
 }
 
 // Transposes 32 by 32 bits. Word 8 column + block of the plain blocks becomes the state, and the other way.

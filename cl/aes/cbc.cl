@@ -27,7 +27,7 @@ KERNEL void aes_cbc_decrypt(ulong first_group, GLOBAL const uint* schedule, ulon
       const uint i = first + b * GROUP_SIZE;
       if (i < count) blocks[b] = xor_quads(blocks[b], load_quad(i == 0 ? link : in + 16 * (i - 1)));
     }
-    global_barrier();
+    group_barrier();
     aes_store_blocks(blocks, first, count, out);
   }
 }

@@ -41,14 +41,19 @@ KERNEL void gcm_count_rows(ulong first_group, const GcmPlan plan, GLOBAL const u
   }
 }
 
+// A word's places lie side by side, so that a team's atomics on it are one access.
+FUNCTION GLOBAL uint* gcm_places(GcmPlan plan, GLOBAL uint* sums, ulong message, uint word) {
+  return sums + (4 * message + word) * plan.spread;
+}
+
 // Gathers a message's sum, and leaves zeros.
 FUNCTION Quad gcm_take_sum(GcmPlan plan, GLOBAL uint* sums, ulong message) {
-  const Quad zero = {{0, 0, 0, 0}};
-  Quad sum = zero;
-  for (uint i = 0; i < plan.spread; ++i) {
-    GLOBAL uchar* place = (GLOBAL uchar*)sums + 16 * (message * plan.spread + i);
-    sum = xor_quads(sum, load_aligned_quad(place));
-    store_aligned_quad(place, zero);
+  Quad sum = {{0, 0, 0, 0}};
+  UNROLL
+  for (uint word = 0; word < 4; ++word) {
+    GLOBAL uint* places = gcm_places(plan, sums, message, word);
+    for (uint i = 0; i < plan.spread; ++i) sum.word[word] ^= places[i];
+    for (uint i = 0; i < plan.spread; ++i) places[i] = 0;
   }
   return sum;
 }
@@ -84,7 +89,8 @@ KERNEL void gcm_advance(ulong first_group, const GcmPlan plan, ulong blocks, GLO
                         ulong powers_offset, GLOBAL uint* sums, ulong sums_offset) {
   if (item_index() > 0) return;
   const Quad sum = ghash_times_power(powers + powers_offset, gcm_take_sum(plan, sums + sums_offset, 0), blocks);
-  store_aligned_quad((GLOBAL uchar*)(sums + sums_offset), sum);
+  UNROLL
+  for (uint word = 0; word < 4; ++word) *gcm_places(plan, sums + sums_offset, 0, word) = sum.word[word];
 }
 
 // Writes each tag or, with `verifies`, compares all its bytes at once. `masks` are the encrypted first counters.

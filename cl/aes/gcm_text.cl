@@ -72,8 +72,7 @@ KERNEL void gcm_hash(ulong first_group, const GcmPlan plan, uint pass, uint fiel
     sum = ghash_times_power(powers, sum, (rows - share.end_row + 1) * GCM_TEAM - lane + later_blocks);
     UNROLL
     for (uint i = 0; i < 4; ++i) {
-      atomic_xor_uint(sums + sums_offset + 4 * (share.message * plan.spread + (uint)team % plan.spread) + i,
-                      sum.word[i]);
+      atomic_xor_uint(gcm_places(plan, sums + sums_offset, share.message, i) + lane % plan.spread, sum.word[i]);
     }
   }
 }

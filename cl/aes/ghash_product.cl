@@ -8,7 +8,7 @@ FUNCTION void ghash_open(LOCAL uint* memory, Quad factor) {
     UNROLL
     for (uint i = 0; i < 4; ++i) memory[i] = factor.word[i];
   }
-  local_barrier();
+  group_barrier();
 }
 
 FUNCTION Quad ghash_step(LOCAL const uint* memory, Quad x) {

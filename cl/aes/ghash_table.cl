@@ -19,7 +19,7 @@ FUNCTION void ghash_open(LOCAL uint* memory, Quad factor) {
     UNROLL
     for (uint i = 0; i < 4; ++i) memory[entry / 32 * 128 + 32 * i + entry % 32] = x.word[i];
   }
-  local_barrier();
+  group_barrier();
 }
 
 FUNCTION Quad ghash_step(LOCAL const uint* memory, Quad x) {

@@ -4,6 +4,7 @@
 typedef struct {
   uint keys[60];
   uint rounds;
+  uint unused[3];   // So that the next schedule is aligned too.
   uint table[256];  // Public, and only for the table core.
 } AesSchedule;
 

@@ -5,36 +5,40 @@
 
 // The blocks that a work-item does at once.
 #define AES_BATCH 1
-#define FOR_EACH_BLOCK(b) for (uint b = 0; b < 1; ++b)
+#define FOR_EACH_BLOCK(b) \
+  UNROLL                  \
+  for (uint b = 0; b < AES_BATCH; ++b)
 
 // Each entry is repeated for each memory bank, so that a lane reads only its own bank and no lookup waits.
 #define AES_TABLE_COPIES (GROUP_SIZE < 32 ? 1 : 32)
 #define AES_LOCAL_WORDS (256 * AES_TABLE_COPIES)
 
-// The last round's key is apart from the others, so that every key has a fixed register.
+// Registers hold the keys that all sizes use. More would leave room for too few items to keep the table busy.
 typedef struct {
   LOCAL const uint* table;
-  uint keys[56];
-  uint last[4];
+  GLOBAL const uchar* all_keys;
+  Quad keys[10];
+  Quad last;
   uint rounds;
 } AesCore;
+
+FUNCTION Quad aes_read_key(const AesCore* core, uint round) { return load_aligned_quad(core->all_keys + 16 * round); }
 
 // The whole group calls this.
 FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* words) {
   GLOBAL const AesSchedule* schedule = (GLOBAL const AesSchedule*)words;
-  for (uint i = local_index(); i < AES_LOCAL_WORDS; i += GROUP_SIZE) memory[i] = schedule->table[i / AES_TABLE_COPIES];
-  core->table = memory;
+  core->table = memory + local_index() % AES_TABLE_COPIES;
+  core->all_keys = (GLOBAL const uchar*)schedule->keys;
   core->rounds = schedule->rounds;
   UNROLL
-  for (uint i = 0; i < 56; ++i) core->keys[i] = schedule->keys[i];
-  UNROLL
-  for (uint i = 0; i < 4; ++i) core->last[i] = schedule->keys[4 * core->rounds + i];
-  local_barrier();
+  for (uint round = 0; round < 10; ++round) core->keys[round] = aes_read_key(core, round);
+  core->last = aes_read_key(core, core->rounds);
+  for (uint i = local_index(); i < AES_LOCAL_WORDS; i += GROUP_SIZE) memory[i] = schedule->table[i / AES_TABLE_COPIES];
+  group_barrier();
 }
 
 FUNCTION uint aes_entry(const AesCore* core, uint column, uint row) {
-  const uint address = scale_byte(column, row, 4 * AES_TABLE_COPIES, 4 * (local_index() % AES_TABLE_COPIES));
-  return *(LOCAL const uint*)((LOCAL const uchar*)core->table + address);
+  return look_up_byte(core->table, AES_TABLE_COPIES, column, row);
 }
 
 // What a byte adds to the column that ShiftRows takes it to.
@@ -46,17 +50,14 @@ FUNCTION uint aes_source_column(uint column, uint row, bool inverse) {
   return (inverse ? column - row : column + row) % 4;
 }
 
-FUNCTION Quad aes_round(const AesCore* core, Quad state, uint round, bool inverse) {
-  Quad next;
+FUNCTION Quad aes_round(const AesCore* core, Quad state, Quad key, bool inverse) {
   UNROLL
   for (uint column = 0; column < 4; ++column) {
-    next.word[column] = core->keys[4 * round + column];
     UNROLL
-    for (uint row = 0; row < 4; ++row) {
-      next.word[column] ^= aes_term(core, state.word[aes_source_column(column, row, inverse)], row);
-    }
+    for (uint row = 0; row < 4; ++row)
+      key.word[column] ^= aes_term(core, state.word[aes_source_column(column, row, inverse)], row);
   }
-  return next;
+  return key;
 }
 
 // The low half is the xor of the halves of `low`, and the high half that of `high`.
@@ -75,20 +76,11 @@ FUNCTION uint aes_unmixed_column(const uint* e, bool inverse) {
   return choose_bits(0x00ff00ffu, even ^ even >> 8, odd ^ odd << 8);
 }
 
-FUNCTION Quad aes_whiten(const AesCore* core, Quad state) {
-  UNROLL
-  for (uint column = 0; column < 4; ++column) state.word[column] ^= core->keys[column];
-  return state;
+FUNCTION void aes_round_of_all(const AesCore* core, Quad* blocks, Quad key, bool inverse) {
+  FOR_EACH_BLOCK (b) blocks[b] = aes_round(core, blocks[b], key, inverse);
 }
 
-// All rounds after the second.
-FUNCTION Quad aes_later_rounds(const AesCore* core, Quad state, bool inverse) {
-  UNROLL
-  for (uint round = 3; round < 10; ++round) state = aes_round(core, state, round, inverse);
-  if (core->rounds > 10) {
-    state = aes_round(core, aes_round(core, state, 10, inverse), 11, inverse);
-    if (core->rounds > 12) state = aes_round(core, aes_round(core, state, 12, inverse), 13, inverse);
-  }
+FUNCTION Quad aes_last_round(const AesCore* core, Quad state, bool inverse) {
   Quad result;
   UNROLL
   for (uint column = 0; column < 4; ++column) {
@@ -97,14 +89,26 @@ FUNCTION Quad aes_later_rounds(const AesCore* core, Quad state, bool inverse) {
     for (uint row = 0; row < 4; ++row) {
       entries[row] = aes_entry(core, state.word[aes_source_column(column, row, inverse)], row);
     }
-    result.word[column] = core->last[column] ^ aes_unmixed_column(entries, inverse);
+    result.word[column] = core->last.word[column] ^ aes_unmixed_column(entries, inverse);
   }
   return result;
 }
 
+FUNCTION void aes_rounds_from(const AesCore* core, uint first, Quad* blocks, bool inverse) {
+  UNROLL
+  for (uint round = first; round < 10; ++round) aes_round_of_all(core, blocks, core->keys[round], inverse);
+  NO_UNROLL
+  for (uint round = 10; round < core->rounds; round += 2) {
+    const Quad keys[2] = {aes_read_key(core, round), aes_read_key(core, round + 1)};
+    aes_round_of_all(core, blocks, keys[0], inverse);
+    aes_round_of_all(core, blocks, keys[1], inverse);
+  }
+  FOR_EACH_BLOCK (b) blocks[b] = aes_last_round(core, blocks[b], inverse);
+}
+
 FUNCTION void aes_blocks(const AesCore* core, Quad* blocks, bool inverse) {
-  const Quad first = aes_round(core, aes_whiten(core, blocks[0]), 1, inverse);
-  blocks[0] = aes_later_rounds(core, aes_round(core, first, 2, inverse), inverse);
+  FOR_EACH_BLOCK (b) blocks[b] = xor_quads(blocks[b], core->keys[0]);
+  aes_rounds_from(core, 1, blocks, inverse);
 }
 
 // Counters of one run differ only in bytes 14 and 15, and at a stride of 256 only in byte 14. Such a byte reaches one
@@ -116,7 +120,7 @@ typedef struct {
 
 // Round 1 takes byte 15 to column 0, and byte 14 to column 1.
 FUNCTION Quad aes_add_first_terms(const AesCore* core, uint number, uint stride, Quad first) {
-  const uint last_column = reverse_bytes(number) ^ core->keys[3];
+  const uint last_column = reverse_bytes(number) ^ core->keys[0].word[3];
   if (stride != 256) first.word[0] ^= aes_term(core, last_column, 3);
   first.word[1] ^= aes_term(core, last_column, 2);
   return first;
@@ -133,15 +137,19 @@ FUNCTION Quad aes_add_second_terms(const AesCore* core, Quad first, uint stride,
 
 // Adding a term again takes it out.
 FUNCTION AesCounterCache aes_counter_cache(const AesCore* core, Quad counter, uint stride) {
-  const Quad first = aes_round(core, aes_whiten(core, counter), 1, false);
-  const AesCounterCache cache = {aes_add_first_terms(core, reverse_bytes(counter.word[3]), stride, first),
-                                 aes_add_second_terms(core, first, stride, aes_round(core, first, 2, false))};
+  const Quad first = aes_round(core, xor_quads(counter, aes_read_key(core, 0)), aes_read_key(core, 1), false);
+  const AesCounterCache cache = {
+      aes_add_first_terms(core, reverse_bytes(counter.word[3]), stride, first),
+      aes_add_second_terms(core, first, stride, aes_round(core, first, aes_read_key(core, 2), false))};
   return cache;
 }
 
 // Encrypts the counters of the run whose last words are number, number + stride, and so on.
 FUNCTION void aes_counter_blocks(const AesCore* core, const AesCounterCache* cache, uint number, uint stride,
                                  Quad* blocks) {
-  const Quad first = aes_add_first_terms(core, number, stride, cache->first);
-  blocks[0] = aes_later_rounds(core, aes_add_second_terms(core, first, stride, cache->second), false);
+  FOR_EACH_BLOCK (b) {
+    const Quad first = aes_add_first_terms(core, number + b * stride, stride, cache->first);
+    blocks[b] = aes_add_second_terms(core, first, stride, cache->second);
+  }
+  aes_rounds_from(core, 3, blocks, false);
 }

@@ -26,7 +26,7 @@ KERNEL void limbs_apply_carries(ulong first_group, uint segment_limbs, GLOBAL co
   sum += sum_offset;
   const uint segment = (uint)group_index();
   if (local_index() == 0) nearest = 2 * (segment + 1);
-  local_barrier();
+  group_barrier();
   for (uint distance = 1 + local_index(); distance <= segment; distance += GROUP_SIZE) {
     const uint summary = summaries[segment - distance];
     if (summary != 2 * segment_limbs) {
@@ -34,7 +34,7 @@ KERNEL void limbs_apply_carries(ulong first_group, uint segment_limbs, GLOBAL co
       break;
     }
   }
-  local_barrier();
+  group_barrier();
   if (nearest % 2 == 0) return;
 
   const uint first = segment * segment_limbs;

@@ -37,10 +37,10 @@ FUNCTION uint scan_carries(LOCAL CarryScan* scan, uint flag, uint* carry) {
   const uint item = local_index();
   const uint row = item / CARRY_ROW;
   scan->items[item] = flag;
-  local_barrier();
+  group_barrier();
   const uint from_row = nearest_decision(scan->items, row * CARRY_ROW, item);
   if (item % CARRY_ROW == CARRY_ROW - 1) scan->rows[row] = carry_through(flag, from_row);
-  local_barrier();
+  group_barrier();
   const uint decision = from_row != CARRY_PASS ? from_row : nearest_decision(scan->rows, 0, row);
   const uint carry_in = carry_through(decision, *carry);
   *carry = carry_through(nearest_decision(scan->rows, 0, CARRY_ROWS), *carry);
@@ -76,6 +76,6 @@ FUNCTION Quad add_in_segment(LOCAL CarryScan* scan, SegmentSum* segment, uint pl
 // A summary is twice the count of the segment's low limbs that are all ones, plus the carry that it made.
 FUNCTION void finish_segment(LOCAL CarryScan* scan, SegmentSum segment, GLOBAL uint* summary) {
   atomic_min_uint(&scan->low_ones, segment.low_ones);
-  local_barrier();
+  group_barrier();
   if (local_index() == 0) *summary = 2 * scan->low_ones + segment.carry;
 }

@@ -5,7 +5,7 @@ KERNEL void limbs_find_difference(ulong first_group, uint a_count, GLOBAL const 
                                   GLOBAL uint* highest, ulong highest_offset) {
   LOCAL_ARRAY uint group_highest;
   if (local_index() == 0) group_highest = 0;
-  local_barrier();
+  group_barrier();
   const uint first = begin + (uint)group_index() * group_limbs;
   uint found = 0;
   for (uint index = first + local_index(); index < min(first + group_limbs, end); index += GROUP_SIZE) {
@@ -14,6 +14,6 @@ KERNEL void limbs_find_difference(ulong first_group, uint a_count, GLOBAL const 
     if (x != y) found = 2 * (index + 1) + (x > y ? 1 : 0);
   }
   atomic_max_uint(&group_highest, found);
-  local_barrier();
+  group_barrier();
   if (local_index() == 0) atomic_max_uint(highest + highest_offset, group_highest);
 }

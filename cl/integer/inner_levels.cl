@@ -77,14 +77,14 @@ KERNEL void ntt_multiply_tiles(ulong first_group, const Transform transform, GLO
       butterflies(x, twiddles, block, active >> 4, p, false);
       write_tile(tile, k, column, true, x);
     }
-    local_barrier();
+    group_barrier();
     fine_step(tile, width, twiddles, block, active, p, false);
-    local_barrier();
+    group_barrier();
     for (uint turn = 0; turn < TILE_TURNS && operand == 0; ++turn) {
       UNROLL
       for (uint i = 0; i < 16; ++i) a_rows[turn][i] = i < width ? tile[tile_item(turn) * TILE_PITCH + i] : 0;
     }
-    local_barrier();
+    group_barrier();
   }
 
   for (uint turn = 0; turn < TILE_TURNS; ++turn) {
@@ -92,9 +92,9 @@ KERNEL void ntt_multiply_tiles(ulong first_group, const Transform transform, GLO
     multiply_row(a_rows[turn], tile + tile_item(turn) * TILE_PITCH, width, load_twiddle(twiddles, row),
                  load_twiddle(inverse_twiddles, row), p);
   }
-  local_barrier();
+  group_barrier();
   fine_step(tile, width, inverse_twiddles, block, active, p, true);
-  local_barrier();
+  group_barrier();
   for (uint turn = 0; turn < TILE_TURNS; ++turn) {
     const uint k = tile_item(turn) / width;
     if (k >= 16) continue;

@@ -58,7 +58,7 @@ KERNEL void ntt_forward_levels(ulong first_group, const Transform transform, uin
     butterflies(x, twiddles, strip.block, active >> 4, p, false);
     write_tile(tile, k, column % 16, true, x);
   }
-  local_barrier();
+  group_barrier();
   for (uint turn = 0; turn < TILE_TURNS; ++turn) {
     const uint k = tile_item(turn) / 16;
     const uint column = strip.first_column + tile_item(turn) % 16;
@@ -86,7 +86,7 @@ KERNEL void ntt_inverse_levels(ulong first_group, const Transform transform, uin
     butterflies(x, twiddles, 16 * strip.block + k, active & 15, p, true);
     write_tile(tile, k, column % 16, false, x);
   }
-  local_barrier();
+  group_barrier();
   for (uint turn = 0; turn < TILE_TURNS; ++turn) {
     const uint k = tile_item(turn) / 16;
     const uint column = strip.first_column + tile_item(turn) % 16;

@@ -99,7 +99,7 @@ KERNEL void product_segments(ulong first_group, const ProductPlan plan, GLOBAL c
     if (place < limbs) sum = sum_columns(&plan, a, b, addend, work, first + place);
     spills[(local_index() + 1) % GROUP_SIZE] = is_last ? kept_spill : sum.spill;
     kept_spill = sum.spill;
-    local_barrier();
+    group_barrier();
     const ulong spill = spills[local_index()];
     const Quad from_below = {{(uint)spill, (uint)(spill >> 32), 0, 0}};
     store_limbs(out + out_offset, count, first + place, add_in_segment(&scan, &segment, place, sum.limbs, from_below));

@@ -15,8 +15,10 @@ typedef unsigned long long ulong;
 
 #define local_index() threadIdx.x
 #define launch_group_index() blockIdx.x
-#define local_barrier() __syncthreads()
-#define global_barrier() __syncthreads()
+#define group_barrier() __syncthreads()
+
+#define local_address(pointer) ((uint)__cvta_generic_to_shared(pointer))
+#define local_word_at(address) ((const uint*)__cvta_shared_to_generic(address))
 
 #define atomic_xor_uint atomicXor
 #define atomic_add_uint atomicAdd
@@ -25,3 +27,4 @@ typedef unsigned long long ulong;
 #define atomic_max_uint atomicMax
 
 FUNCTION uint multiply_high(uint a, uint b) { return __umulhi(a, b); }
+FUNCTION uint leading_zeros(uint x) { return __clz(x); }

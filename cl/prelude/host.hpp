@@ -10,7 +10,11 @@
 
 #define FUNCTION inline
 #define CONSTANT_ARRAY inline constexpr
+#ifdef __GNUC__
+#define UNROLL _Pragma("GCC unroll 64")
+#else
 #define UNROLL
+#endif
 #define NO_UNROLL
 
 namespace portakern::core {
@@ -24,7 +28,8 @@ using ulong = std::uint64_t;
 FUNCTION uint multiply_high(uint a, uint b) { return static_cast<uint>(ulong{a} * b >> 32); }
 
 #include "cl/prelude/words.cl"
-// After the words, which it uses.
+// After the words, which they use.
+#include "cl/prelude/carries.cl"
 #include "cl/prelude/quad.cl"
 
 }  // namespace portakern::core

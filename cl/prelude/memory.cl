@@ -67,3 +67,16 @@ FUNCTION void store_window(GLOBAL uchar* bytes, ulong size, ulong at, Quad quad)
     if (at < size) bytes[at] = (uchar)quad.word[0];
   }
 }
+
+// The entry that byte `index` of `word` picks from a table whose entries are `pitch` words apart, fewer than 64.
+FUNCTION uint look_up_byte(LOCAL const uint* table, uint pitch, uint word, uint index) {
+#if INLINE_PTX
+  uint address;  // One instruction, in the multiply pipe.
+  asm("dp4a.u32.u32 %0, %1, %2, %3;"
+      : "=r"(address)
+      : "r"(word), "r"(4 * pitch << 8 * index), "r"(local_address(table)));
+  return *local_word_at(address);
+#else
+  return table[(word >> 8 * index & 255) * pitch];
+#endif
+}

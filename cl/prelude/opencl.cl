@@ -14,8 +14,10 @@
 // Macros, because some compilers look for these calls in the kernel itself.
 #define local_index() ((uint)get_local_id(0))
 #define launch_group_index() ((uint)get_group_id(0))
-#define local_barrier() barrier(CLK_LOCAL_MEM_FENCE)
-#define global_barrier() barrier(CLK_GLOBAL_MEM_FENCE)
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#define local_address(pointer) ((uint)(size_t)(pointer))
+#define local_word_at(address) ((LOCAL const uint*)(size_t)(address))
 
 #define atomic_xor_uint atomic_xor
 #define atomic_add_uint atomic_add
@@ -34,3 +36,4 @@ typedef uint8 Word;
 #endif
 
 FUNCTION uint multiply_high(uint a, uint b) { return mul_hi(a, b); }
+FUNCTION uint leading_zeros(uint x) { return clz(x); }

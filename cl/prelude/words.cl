@@ -68,6 +68,14 @@ FUNCTION uint reverse_bytes(uint x) {
 #endif
 }
 
+FUNCTION Word reverse_lane_bytes(Word x) {
+#if WORD_LANES == 1
+  return reverse_bytes(x);
+#else
+  return choose_bits(0x00ff00ffu, rotate_left(x, 8), rotate_right(x, 8));
+#endif
+}
+
 // The high and the low word of a pair that is shifted by fewer than 32 bits.
 FUNCTION uint funnel_left(uint high, uint low, uint bits) {
   return (uint)(((ulong)high << 32 | low) << (bits & 31) >> 32);
@@ -83,37 +91,5 @@ FUNCTION Word add_on_idle_pipe(Word a, Word b, uint one) {
 #else
   (void)one;
   return a + b;
-#endif
-}
-
-// Byte `index` of `word`, times `scale`, plus `base`: the address of a table's entry. `scale` is below 256.
-FUNCTION uint scale_byte(uint word, uint index, uint scale, uint base) {
-#if INLINE_PTX
-  uint address;  // One instruction, in the multiply pipe.
-  asm("dp4a.u32.u32 %0, %1, %2, %3;" : "=r"(address) : "r"(word), "r"(scale << 8 * index), "r"(base));
-  return address;
-#else
-  return (word >> 8 * index & 255) * scale + base;
-#endif
-}
-
-// A sum of products of words.
-typedef struct {
-  uint low;
-  uint middle;
-  uint high;
-} Triple;
-
-FUNCTION void add_product(Triple* sum, uint a, uint b) {
-#if INLINE_PTX
-  asm("mad.lo.cc.u32 %0, %3, %4, %0; madc.hi.cc.u32 %1, %3, %4, %1; addc.u32 %2, %2, 0;"
-      : "+r"(sum->low), "+r"(sum->middle), "+r"(sum->high)
-      : "r"(a), "r"(b));
-#else
-  const ulong low = (ulong)a * b + sum->low;
-  const ulong middle = (low >> 32) + sum->middle;
-  sum->low = (uint)low;
-  sum->middle = (uint)middle;
-  sum->high += (uint)(middle >> 32);
 #endif
 }

@@ -1,9 +1,5 @@
 // SHA-256's compression function, after FIPS 180-4. `one` is as add_on_idle_pipe takes it.
 
-typedef struct {
-  uint word[16];
-} Sha256Block;
-
 CONSTANT_ARRAY uint sha256_initial_state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                                0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
@@ -23,13 +19,29 @@ FUNCTION Word sha256_small_sigma0(Word x) { return rotate_right(x, 7) ^ rotate_r
 FUNCTION Word sha256_small_sigma1(Word x) { return rotate_right(x, 17) ^ rotate_right(x, 19) ^ x >> 10; }
 FUNCTION Word sha256_majority(Word a, Word b, Word c) { return (a & b) | (c & (a | b)); }
 
-// Word t of the schedule, of which `w` holds the last sixteen.
-FUNCTION Word sha256_next_word(const Word* w, uint t, uint one) {
-  const Word s0 = sha256_small_sigma0(w[(t + 1) % 16]);
-  const Word s1 = sha256_small_sigma1(w[(t + 14) % 16]);
-  // In a search, most terms of the early words are constant. Plain adds let the compiler gather and hoist them.
-  if (t < 30) return w[t % 16] + s0 + w[(t + 9) % 16] + s1;
-  return add_on_idle_pipe(s1, add_on_idle_pipe(w[(t + 9) % 16], add_on_idle_pipe(s0, w[t % 16], one), one), one);
+// Which words of a block change from one turn of the caller's loop to the next: bit i for word i.
+enum { sha256_all_vary = 0xffff, sha256_digest_varies = 0xff };
+
+// The words that word t of the schedule is made of, as bits counted from word t - 16.
+enum { sha256_schedule_taps = 1 << 0 | 1 << 1 | 1 << 9 | 1 << 14 };
+
+// Word t of the schedule, of which `w` holds the last sixteen. The terms that do not vary are summed first, with plain
+// adds, so that the compiler can fold them or hoist them.
+FUNCTION Word sha256_next_word(const Word* w, uint t, uint varying, uint one) {
+  const uint tap[4] = {0, 9, 1, 14};
+  const Word term[4] = {w[t % 16], w[(t + 9) % 16], sha256_small_sigma0(w[(t + 1) % 16]),
+                        sha256_small_sigma1(w[(t + 14) % 16])};
+  Word sum = 0;
+  UNROLL
+  for (uint i = 0; i < 4; ++i) {
+    if ((varying >> tap[i] & 1) == 0) sum += term[i];
+  }
+  const bool all_vary = (varying & sha256_schedule_taps) == sha256_schedule_taps;
+  UNROLL
+  for (uint i = 0; i < 4; ++i) {
+    if ((varying >> tap[i] & 1) != 0) sum = all_vary && i == 0 ? term[i] : add_on_idle_pipe(term[i], sum, one);
+  }
+  return sum;
 }
 
 // `v` holds the working variables a to h.
@@ -50,16 +62,29 @@ FUNCTION void sha256_start(Word* state) {
   for (uint i = 0; i < 8; ++i) state[i] = sha256_initial_state[i];
 }
 
-// `block` holds big-endian words, and is used up.
-FUNCTION void sha256_compress(Word* state, Word* block, uint one) {
+// `block` holds big-endian words, and is used up. `varying` is a constant, and only affects speed.
+FUNCTION void sha256_compress(Word* state, Word* block, uint varying, uint one) {
   Word v[8];
   UNROLL
   for (uint i = 0; i < 8; ++i) v[i] = state[i];
   UNROLL
   for (uint t = 0; t < 64; ++t) {
-    if (t >= 16) block[t % 16] = sha256_next_word(block, t, one);
+    if (t >= 16) {
+      block[t % 16] = sha256_next_word(block, t, varying, one);
+      varying = varying >> 1 | ((varying & sha256_schedule_taps) != 0 ? 1u << 15 : 0);
+    }
     sha256_round(v, block[t % 16], sha256_round_constants[t], one);
   }
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] += v[i];
+}
+
+// Ends a message of `bits` bits whose last 32 bytes are `digest`.
+FUNCTION void sha256_absorb_digest(Word* state, const Word* digest, uint bits, uint one) {
+  Word block[16];
+  UNROLL
+  for (uint i = 0; i < 16; ++i) block[i] = i < 8 ? digest[i % 8] : (Word)0;
+  block[8] = 0x80000000;
+  block[15] = bits;
+  sha256_compress(state, block, sha256_digest_varies, one);
 }

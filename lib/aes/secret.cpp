@@ -4,11 +4,6 @@
 
 namespace portakern::detail {
 
-// Through volatile, since a compiler drops plain stores to an object that is about to die.
-void wipe(std::span<std::byte> bytes) noexcept {
-  for (volatile std::byte& byte : bytes) byte = std::byte{0};
-}
-
 // The pool's next user of this memory comes later in the same queue.
 Secret::~Secret() {
   try {

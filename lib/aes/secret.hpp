@@ -2,13 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include <portakern/device.hpp>
 
-namespace portakern::detail {
+#include "lib/wipe.hpp"
 
-void wipe(std::span<std::byte> bytes) noexcept;
+namespace portakern::detail {
 
 /// Device memory that is zeroed before the pool gets it back.
 class Secret {

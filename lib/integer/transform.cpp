@@ -151,7 +151,7 @@ bool gives_known_answer(const Program& program) {
 
 std::string source(Language language, const Variant& variant) {
   return compose_source(language, variant, Words::scalar,
-                        {"integer/limbs.cl", "integer/numbers.cl", "integer/modular.cl", "integer/product_plan.cl",
+                        {"integer/limbs.cl", "integer/numbers.cl", "integer/residues.cl", "integer/product_plan.cl",
                          "integer/butterflies.cl", "integer/tile.cl", "integer/outer_levels.cl",
                          "integer/row_product.cl", "integer/inner_levels.cl"});
 }

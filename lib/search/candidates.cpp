@@ -1,67 +1,61 @@
 #include "lib/search/candidates.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "host/arithmetic.hpp"
-#include "lib/recipes.hpp"
-#include "lib/search/puzzle.hpp"
-#include "lib/source.hpp"
+#include "host/runtime.hpp"
+#include "lib/search/programs.hpp"
 
 namespace portakern::detail {
 namespace {
 
-constexpr double operations_per_nonce = 1000;
-
 // More turns repay the hoisted rounds better, and leave the device fewer groups to balance.
-constexpr std::size_t most_turns = 256;
-constexpr std::size_t groups_per_unit = 32;
-
-bool gives_known_answer(const Program& program) {
-  const Puzzle puzzle{std::vector<std::uint8_t>(47, 0x5a), {8}, {2 * 256}};
-  constexpr std::uint64_t from = 0x0123456789fffff0;
-  constexpr std::uint32_t count = 32;
-  std::vector<std::uint64_t> expected;
-  for (std::uint64_t nonce = from; nonce < from + count; ++nonce) {
-    if (first_word(try_nonce(puzzle, nonce).digest) <= first_word_limit(puzzle.test)) expected.push_back(nonce);
-  }
-  return CandidateFinder(program, puzzle, count).find(from, count) == expected;
-}
-
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::lane_parallel, {"sha256/core.cl", "search/amoveo.cl"});
-}
+constexpr std::size_t groups_per_unit = 16;
 
 }  // namespace
 
-const Recipe amoveo_recipe{"amoveo", source, gives_known_answer};
+std::size_t DeviceSearcher::width() const {
+  const Variant& variant = device_.runtime().traits().variant;
+  return std::size_t{variant.group_size} * variant.word_lanes * std::max(1U, device_.info().compute_units);
+}
 
-CandidateFinder::CandidateFinder(const Program& program, const Puzzle& puzzle, std::uint32_t capacity)
-    : program_(program), puzzle_(puzzle), found_(program.device().allocate<std::uint32_t>(std::size_t{1} + capacity)) {}
+Searcher::Candidates DeviceSearcher::find(std::uint64_t from, std::uint32_t count) {
+  const auto found = device_.allocate<std::uint32_t>(std::size_t{1} + capacity_);
+  device_.zero(found.first(1));
+  for (std::uint32_t done = 0; done < count;) {
+    const std::uint64_t next = from + done;
+    if (!segment_ || next < segment_->first || next > segment_->last) {
+      Segment segment(puzzle_, next);
+      tail_ = device_.runtime().send<std::uint32_t>(segment.tail);
+      segment_ = std::move(segment);
+    }
+    const auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(segment_->last - next, count - done - 1) + 1);
+    launch(*segment_, next, part, done, found);
+    done += part;
+  }
 
-std::optional<std::vector<std::uint64_t>> CandidateFinder::find(std::uint64_t from, std::uint32_t count) const {
-  const Device& device = program_.device();
-  const Variant& variant = program_.variant();
-  const std::size_t nonces_per_turn = std::size_t{variant.group_size} * variant.word_lanes;
-  const std::size_t wanted_turns =
-      count / (nonces_per_turn * groups_per_unit * std::max(1U, device.info().compute_units));
-  const auto turns = static_cast<std::uint32_t>(std::bit_floor(std::clamp<std::size_t>(wanted_turns, 1, most_turns)));
-  const auto skip = static_cast<std::uint32_t>(from % (std::uint64_t{turns} * variant.word_lanes));
-  const auto capacity = static_cast<std::uint32_t>(found_.size() - 1);
-
-  device.zero(found_.first(1));
-  const Grid grid{divide_up(std::size_t{skip} + count, nonces_per_turn * turns),
-                  operations_per_nonce * variant.group_size * turns};
-  program_.launch("amoveo_candidates", grid, block_for(puzzle_, 0), from - skip, skip, count, turns,
-                  first_word_limit(puzzle_.test), std::uint32_t{1}, capacity, found_);
-
-  const std::uint32_t found_count = device.download(found_.first(1)).at(0);
-  if (found_count > capacity) return std::nullopt;
+  const std::uint32_t found_count = device_.download(found.first(1)).at(0);
+  if (found_count > capacity_) return std::nullopt;
   std::vector<std::uint64_t> nonces;
-  for (const std::uint32_t distance : device.download(found_.subview(1, found_count)))
+  for (const std::uint32_t distance : device_.download(found.subview(1, found_count)))
     nonces.push_back(from + distance);
   std::sort(nonces.begin(), nonces.end());
   return nonces;
+}
+
+void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
+                            const View<std::uint32_t>& found) const {
+  const HashFunction& function = puzzle_.given().function;
+  const Program program = program_ ? *program_ : Program(device_, recipe_for(function, segment));
+  const std::uint32_t step = std::min(segment.shape.radix, 16U);
+  const std::size_t most_turns = count / (width() * groups_per_unit);
+  const std::uint32_t turns = most_turns >= step * step ? step * step : most_turns >= step ? step : 1;
+  const auto counter = static_cast<std::uint32_t>(from - segment.origin);
+  const std::uint32_t skip = counter % turns;
+  const Grid grid = program.grid_for(divide_up(std::size_t{skip} + count, turns * program.variant().word_lanes),
+                                     function.plan().operations_for(segment.shape.blocks) * turns);
+  program.launch("search_candidates", grid, segment.setup, segment.shape, segment.rotation, counter - skip, skip, count,
+                 before, turns, puzzle_.limit(), capacity_, tail_, found);
 }
 
 }  // namespace portakern::detail

@@ -2,28 +2,51 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include <portakern/search.hpp>
-
 #include "host/program.hpp"
+#include "lib/search/segment.hpp"
 
 namespace portakern::detail {
 
 inline constexpr std::uint32_t most_nonces_per_piece = std::uint32_t{1} << 31;
+inline constexpr std::uint32_t candidate_capacity = 1 << 15;
 
-/// The device's half of a search: it finds the nonces whose digest starts with a word of at most first_word_limit.
-class CandidateFinder {
+/// What looks through pieces of a range for one puzzle's candidates: a device, or a link to one elsewhere.
+class Searcher {
  public:
-  CandidateFinder(const Program& program, const Puzzle& puzzle, std::uint32_t capacity);
+  /// In ascending order; or nothing, if they are more than the capacity.
+  using Candidates = std::optional<std::vector<std::uint64_t>>;
 
-  /// The candidates among `count` nonces, in ascending order; or nothing, if they are more than the capacity.
-  [[nodiscard]] std::optional<std::vector<std::uint64_t>> find(std::uint64_t from, std::uint32_t count) const;
+  virtual ~Searcher() = default;
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// Fewer nonces than this take no less time.
+  [[nodiscard]] virtual std::size_t width() const = 0;
+  [[nodiscard]] virtual Candidates find(std::uint64_t from, std::uint32_t count) = 0;
+};
+
+class DeviceSearcher : public Searcher {
+ public:
+  DeviceSearcher(const Device& device, const CheckedPuzzle& puzzle) : device_(device), puzzle_(puzzle) {}
+  /// With this program only.
+  DeviceSearcher(const Program& program, const CheckedPuzzle& puzzle, std::uint32_t capacity)
+      : device_(program.device()), puzzle_(puzzle), program_(program), capacity_(capacity) {}
+
+  [[nodiscard]] std::string name() const override { return device_.info().name; }
+  [[nodiscard]] std::size_t width() const override;
+  [[nodiscard]] Candidates find(std::uint64_t from, std::uint32_t count) override;
 
  private:
-  Program program_;
-  const Puzzle& puzzle_;
-  Buffer<std::uint32_t> found_;
+  void launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
+              const View<std::uint32_t>& found) const;
+
+  Device device_;
+  const CheckedPuzzle& puzzle_;
+  std::optional<Program> program_;
+  std::uint32_t capacity_ = candidate_capacity;
+  std::optional<Segment> segment_;  // The last one, and its tail on the device.
+  View<const std::uint32_t> tail_;
 };
 
 }  // namespace portakern::detail

@@ -1,7 +1,6 @@
 #include "lib/search/puzzle.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <limits>
 
@@ -10,61 +9,58 @@
 namespace portakern::detail {
 namespace {
 
-constexpr std::size_t message_size = 55;
+using Bytes = std::vector<std::uint8_t>;
 
-std::vector<std::uint8_t> message_for(const Puzzle& puzzle, std::uint64_t nonce) {
-  std::vector<std::uint8_t> message(message_size);
-  std::ranges::copy(puzzle.prefix, message.begin());
-  for (std::size_t i = message_size; i-- > puzzle.prefix.size(); nonce >>= 8)
-    message[i] = static_cast<std::uint8_t>(nonce);
-  return message;
+bool is_text(const NonceEncoding& encoding) {
+  return encoding.format == NonceFormat::decimal || encoding.format == NonceFormat::hex;
 }
 
-core::Sha256Block padded(std::span<const std::uint8_t> message) {
-  core::Sha256Block block{};
-  for (std::size_t i = 0; i < message_size; ++i) block.word[i / 4] |= std::uint32_t{message[i]} << (24 - i % 4 * 8);
-  block.word[13] |= 0x80;
-  block.word[15] = message_size * 8;
-  return block;
-}
-
-}  // namespace
-
-void check_puzzle(const Puzzle& puzzle) {
-  if (puzzle.nonce.bytes < 1 || puzzle.nonce.bytes > 8) {
+const Puzzle& with_layout_checked(const Puzzle& puzzle) {
+  if (!is_text(puzzle.nonce) && (puzzle.nonce.bytes < 1 || puzzle.nonce.bytes > 8)) {
     throw BadArgument(fmt::format("a nonce of {} bytes was asked for; it can have 1 to 8", puzzle.nonce.bytes));
   }
-  if (puzzle.prefix.size() + puzzle.nonce.bytes != message_size) {
-    throw BadArgument(fmt::format(
-        "the prefix has {} bytes, but before a nonce of {} it needs {}: an Amoveo message is 32 bytes of work and a "
-        "23-byte nonce, whose last bytes are searched",
-        puzzle.prefix.size(), puzzle.nonce.bytes, message_size - puzzle.nonce.bytes));
+  for (const auto& [name, size] : {std::pair("prefix", puzzle.prefix.size()), {"suffix", puzzle.suffix.size()}}) {
+    if (size > Puzzle::max_part_size) {
+      throw LimitExceeded(fmt::format("the {} has {} bytes; the limit is {}", name, size, Puzzle::max_part_size));
+    }
   }
+  return puzzle;
 }
 
-std::uint64_t check_range(const Puzzle& puzzle, const NonceRange& range) {
-  const std::uint64_t highest = std::numeric_limits<std::uint64_t>::max() >> (64 - 8 * puzzle.nonce.bytes);
-  if (range.from > highest || (range.count > 0U && *range.count - 1 > highest - range.from)) {
-    throw BadArgument(fmt::format("the range from {} passes {}, the last nonce of {} bytes; shorten it", range.from,
-                                  highest, puzzle.nonce.bytes));
+Bytes ones_after(std::uint64_t zero_bits, std::size_t size) {
+  Bytes bytes(size, 0xff);
+  for (std::size_t i = 0; i < size && 8 * i < zero_bits; ++i) {
+    bytes[i] = static_cast<std::uint8_t>(0xff >> std::min<std::uint64_t>(zero_bits - 8 * i, 8));
   }
-  return range.count ? range.from + (*range.count - 1) : highest;
+  return bytes;
 }
 
-core::Sha256Block block_for(const Puzzle& puzzle, std::uint64_t nonce) { return padded(message_for(puzzle, nonce)); }
-
-Hit try_nonce(const Puzzle& puzzle, std::uint64_t nonce) {
-  Hit hit{nonce, message_for(puzzle, nonce), std::vector<std::uint8_t>(32)};
-  core::Sha256Block block = padded(hit.message);
-  std::array<std::uint32_t, 8> state{};
-  core::sha256_start(state.data());
-  core::sha256_compress(state.data(), block.word, 1);
-  for (std::size_t i = 0; i < 32; ++i) hit.digest[i] = static_cast<std::uint8_t>(state[i / 4] >> (24 - i % 4 * 8));
-  return hit;
+Bytes target_of(const Puzzle& puzzle) {
+  const std::size_t size = puzzle.function.digest_size();
+  if (const auto* score = std::get_if<AmoveoScore>(&puzzle.test)) {
+    return ones_after((std::uint64_t{score->difficulty} + 1) / 256, size);
+  }
+  if (const auto* zeros = std::get_if<ZeroBits>(&puzzle.test)) {
+    if (zeros->count <= 8 * size) return ones_after(zeros->count, size);
+    throw BadArgument(fmt::format("{} zero bits were asked for, but a digest of {} has only {} bits", zeros->count,
+                                  puzzle.function.name(), 8 * size));
+  }
+  const auto* bitcoin = std::get_if<BitcoinTarget>(&puzzle.test);
+  Bytes target =
+      bitcoin != nullptr ? Bytes(bitcoin->bytes.begin(), bitcoin->bytes.end()) : std::get<Target>(puzzle.test).bytes;
+  if (target.size() == size) return target;
+  throw BadArgument(fmt::format("the target has {} bytes, and must have the {} of a digest of {}", target.size(), size,
+                                puzzle.function.name()));
 }
 
-bool passes(const AmoveoScore& test, std::span<const std::uint8_t> digest) {
-  // Amoveo appends 0xff, so that there always is a first one.
+// A device has other bits where a digest is shorter than a word, so the limit allows any.
+std::uint32_t first_word(std::span<const std::uint8_t> bytes) {
+  std::uint32_t word = 0;
+  for (std::size_t i = 0; i < 4; ++i) word = word << 8 | (i < bytes.size() ? bytes[i] : 0xff);
+  return word;
+}
+
+std::uint64_t amoveo_score(std::span<const std::uint8_t> digest) {
   const auto byte = [&](std::size_t i) -> unsigned {
     return i < digest.size() ? digest[i] : i == digest.size() ? 0xff : 0;
   };
@@ -72,16 +68,63 @@ bool passes(const AmoveoScore& test, std::span<const std::uint8_t> digest) {
   while (byte(zero_bytes) == 0) ++zero_bytes;
   const auto zero_bits = static_cast<unsigned>(std::countl_zero(static_cast<std::uint8_t>(byte(zero_bytes))));
   const unsigned following = (byte(zero_bytes) << 8 | byte(zero_bytes + 1)) >> (7 - zero_bits) & 0xff;
-  return 256 * (8 * zero_bytes + zero_bits) + following > test.difficulty;
+  return 256 * (8 * zero_bytes + zero_bits) + following;
 }
 
-std::uint32_t first_word_limit(const AmoveoScore& test) {
-  const std::uint64_t fewest_zero_bits = (std::uint64_t{test.difficulty} + 1) / 256;
-  return fewest_zero_bits < 32 ? std::numeric_limits<std::uint32_t>::max() >> fewest_zero_bits : 0;
+}  // namespace
+
+CheckedPuzzle::CheckedPuzzle(const Puzzle& puzzle)
+    : puzzle_(with_layout_checked(puzzle)),
+      after_prefix_(puzzle.function),
+      target_(target_of(puzzle)),
+      limit_(first_word(target_)) {
+  after_prefix_.update(puzzle.prefix);
 }
 
-std::uint32_t first_word(std::span<const std::uint8_t> digest) {
-  return std::uint32_t{digest[0]} << 24 | std::uint32_t{digest[1]} << 16 | std::uint32_t{digest[2]} << 8 | digest[3];
+std::uint64_t CheckedPuzzle::last_nonce_of(const NonceRange& range) const {
+  const std::uint64_t highest =
+      std::numeric_limits<std::uint64_t>::max() >> (is_text(puzzle_.nonce) ? 0 : 64 - 8 * puzzle_.nonce.bytes);
+  if (range.from > highest || (range.count > 0U && *range.count - 1 > highest - range.from)) {
+    throw BadArgument(fmt::format("the range from {} passes {}, the last nonce that its encoding holds; shorten it",
+                                  range.from, highest));
+  }
+  return range.count ? range.from + (*range.count - 1) : highest;
+}
+
+Bytes CheckedPuzzle::encoded(std::uint64_t nonce) const {
+  const NonceEncoding& encoding = puzzle_.nonce;
+  if (is_text(encoding)) {
+    const std::string text = encoding.format == NonceFormat::hex ? fmt::format("{:x}", nonce) : std::to_string(nonce);
+    return {text.begin(), text.end()};
+  }
+  Bytes bytes(encoding.bytes);
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(nonce >> 8 * i);
+  if (encoding.format == NonceFormat::big_endian) std::reverse(bytes.begin(), bytes.end());
+  return bytes;
+}
+
+Bytes CheckedPuzzle::message_for(std::uint64_t nonce) const {
+  Bytes message = puzzle_.prefix;
+  std::ranges::copy(encoded(nonce), std::back_inserter(message));
+  message.insert(message.end(), puzzle_.suffix.begin(), puzzle_.suffix.end());
+  return message;
+}
+
+Bytes CheckedPuzzle::digest_for(std::uint64_t nonce) const {
+  HashState state = after_prefix_;
+  state.update(encoded(nonce));
+  state.update(puzzle_.suffix);
+  return state.digest({});
+}
+
+bool CheckedPuzzle::passes(std::span<const std::uint8_t> digest) const {
+  if (const auto* score = std::get_if<AmoveoScore>(&puzzle_.test)) return amoveo_score(digest) > score->difficulty;
+  return leads_with_last_word() ? Bytes(digest.rbegin(), digest.rend()) <= target_
+                                : Bytes(digest.begin(), digest.end()) <= target_;
+}
+
+bool CheckedPuzzle::is_candidate(std::span<const std::uint8_t> digest) const {
+  return (leads_with_last_word() ? first_word(Bytes(digest.rbegin(), digest.rend())) : first_word(digest)) <= limit_;
 }
 
 }  // namespace portakern::detail

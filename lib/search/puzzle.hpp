@@ -6,24 +6,37 @@
 
 #include <portakern/search.hpp>
 
-#include "lib/search/core.hpp"
+#include "lib/hash/state.hpp"
 
 namespace portakern::detail {
 
-/// These throw BadArgument. The second returns the range's last nonce, which means nothing if the range is empty.
-void check_puzzle(const Puzzle& puzzle);
-std::uint64_t check_range(const Puzzle& puzzle, const NonceRange& range);
+/// A puzzle that has been checked, with its prefix hashed. The puzzle outlives it, and any thread may use it.
+class CheckedPuzzle {
+ public:
+  explicit CheckedPuzzle(const Puzzle& puzzle);
 
-/// The padded message for a nonce.
-core::Sha256Block block_for(const Puzzle& puzzle, std::uint64_t nonce);
+  [[nodiscard]] const Puzzle& given() const { return puzzle_; }
+  [[nodiscard]] const HashState& after_prefix() const { return after_prefix_; }
 
-/// One nonce's message and digest, whether they pass or not.
-Hit try_nonce(const Puzzle& puzzle, std::uint64_t nonce);
+  /// Checks a range too. The answer means nothing if that is empty.
+  [[nodiscard]] std::uint64_t last_nonce_of(const NonceRange& range) const;
 
-bool passes(const AmoveoScore& test, std::span<const std::uint8_t> digest);
+  [[nodiscard]] std::vector<std::uint8_t> encoded(std::uint64_t nonce) const;
+  [[nodiscard]] std::vector<std::uint8_t> message_for(std::uint64_t nonce) const;
+  [[nodiscard]] std::vector<std::uint8_t> digest_for(std::uint64_t nonce) const;
 
-/// A digest that passes starts with a word of at most this.
-std::uint32_t first_word_limit(const AmoveoScore& test);
-std::uint32_t first_word(std::span<const std::uint8_t> digest);
+  [[nodiscard]] bool passes(std::span<const std::uint8_t> digest) const;
+
+  /// A digest's leading word is its most significant one, as the test reads it. If it passes, that is at most limit().
+  [[nodiscard]] bool leads_with_last_word() const { return std::holds_alternative<BitcoinTarget>(puzzle_.test); }
+  [[nodiscard]] std::uint32_t limit() const { return limit_; }
+  [[nodiscard]] bool is_candidate(std::span<const std::uint8_t> digest) const;
+
+ private:
+  const Puzzle& puzzle_;
+  HashState after_prefix_;
+  std::vector<std::uint8_t> target_;  // Big-endian. No greater digest passes.
+  std::uint32_t limit_;
+};
 
 }  // namespace portakern::detail

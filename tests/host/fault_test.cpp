@@ -25,18 +25,31 @@ bool small_job_is_right(const Device& device, std::uint64_t seed) {
   const auto slot = device.upload(message);
   x11_cubehash(device, device.upload(Limbs{5}), 5, slot).check();
 
-  const Puzzle puzzle{random.bytes(47), {8}, {3 * 256}};
-  const auto hit = search(device, puzzle, {0, 500});
+  const Puzzle puzzle = amoveo_puzzle(random.bytes(32), random.bytes(15), 3 * 256);
+  const auto hit = search(device, puzzle, {0, 50});
 
   const Integer factor = (Integer(device, 1) << 4000) + 1;
   const Integer product = factor * (factor - 2);
 
   return cipher == openssl_encrypt("ecb", key, {}, plain) && device.download(slot) == plain_cubehash(message) && hit &&
-         hit->nonce == amoveo_hits(puzzle.prefix, 3 * 256, 0, 500).at(0) && product.to_limbs() == Limbs(250, ~0U);
+         hit->nonce == plain_hits(puzzle, 0, 50).at(0) && product.to_limbs() == Limbs(250, ~0U);
+}
+
+// The batches, whose hosts do more than launch.
+bool small_batches_are_right(const Device& device, std::uint64_t seed) {
+  Random random(seed);
+  const std::vector<Bytes> leaves{random.bytes(70), random.bytes(5000), random.bytes(3)};
+  std::vector<Bytes> leaf_hashes;
+  for (const Bytes& leaf : leaves) leaf_hashes.push_back(plain_merkle_leaf(MerkleScheme::rfc6962, leaf));
+  const MerkleNode root = merkle_root(device, MerkleScheme::rfc6962, HostMessages(leaves));
+
+  Limbs powers{3, 5};
+  powmod(device, {powers, 1}, {Limbs{4}, 1}, {Limbs{50, 601}, 1}, powers);
+  return hex_of(root) == hex_of(plain_merkle_root(MerkleScheme::rfc6962, leaf_hashes)) && powers == Limbs{31, 24};
 }
 
 // Returns whether the job got as far as the failing call.
-bool survives_fault(Rig::Fault fault, std::size_t failing_call) {
+bool survives_fault(bool (*job_is_right)(const Device&, std::uint64_t), Rig::Fault fault, std::size_t failing_call) {
   CAPTURE(fault, failing_call);
   Rig rig;
   rig.settings.memory_limit = 1 << 19;
@@ -46,7 +59,7 @@ bool survives_fault(Rig::Fault fault, std::size_t failing_call) {
   {
     const Device faulty = rig.open();
     try {
-      const bool right = small_job_is_right(faulty, 1);
+      const bool right = job_is_right(faulty, 1);
       REQUIRE(right);
     } catch (const OutOfMemory&) {
       REQUIRE(fault == Rig::Fault::out_of_memory);
@@ -55,9 +68,9 @@ bool survives_fault(Rig::Fault fault, std::size_t failing_call) {
     }
     reached = rig.calls >= failing_call;
     if (reached && fault == Rig::Fault::lost_device) {
-      REQUIRE_THROWS_AS(small_job_is_right(faulty, 2), DeviceFailed);
+      REQUIRE_THROWS_AS(job_is_right(faulty, 2), DeviceFailed);
     } else if (reached) {
-      REQUIRE(small_job_is_right(faulty, 2));
+      REQUIRE(job_is_right(faulty, 2));
     }
   }
   REQUIRE(rig.live_handles == 0);
@@ -67,9 +80,11 @@ bool survives_fault(Rig::Fault fault, std::size_t failing_call) {
 TEST_CASE(
     "a fault at any call of a job is a typed error, leaks nothing, and leaves the device usable unless it is lost") {
   const auto fault = GENERATE(Rig::Fault::out_of_memory, Rig::Fault::failure, Rig::Fault::lost_device);
-  std::size_t call = 1;
-  while (survives_fault(fault, call)) ++call;
-  CHECK(call > 100);
+  for (const auto job : {small_job_is_right, small_batches_are_right}) {
+    std::size_t call = 1;
+    while (survives_fault(job, fault, call)) ++call;
+    CHECK(call > 100);
+  }
 }
 
 TEST_CASE("a device that returns wrong bits is stopped by each known answer, and nothing is cached") {
@@ -87,7 +102,7 @@ TEST_CASE("a device that returns wrong bits is stopped by each known answer, and
 TEST_CASE("a device that goes wrong in a search is found out") {
   Rig rig;
   const Device failing = rig.open();
-  const Puzzle puzzle{Bytes(47), {8}, {4 * 256}};
+  const Puzzle puzzle = amoveo_puzzle(Bytes(32), Bytes(15), 4 * 256);
   CHECK(search(failing, puzzle, {0, 1000}));
   rig.flips_bits = true;
   CHECK_REFUSED(DeviceFailed, search(failing, puzzle, {0, 1000}), "a hit that is none");

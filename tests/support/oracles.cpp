@@ -1,17 +1,18 @@
 #include "tests/support/oracles.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
-#include <memory>
-#include <stdexcept>
+#include <sstream>
 
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <openssl/sha.h>
 
 namespace portakern::test {
 namespace {
 
-void cubehash_rounds(std::array<std::uint32_t, 32>& x, int rounds) {
+void cubehash_rounds(std::array<std::uint32_t, 32>& x, unsigned rounds) {
   const auto half_round = [&](int rotation, unsigned low_swap, unsigned high_swap) {
     std::array<std::uint32_t, 32> y{};
     for (unsigned i = 0; i < 16; ++i) {
@@ -21,10 +22,22 @@ void cubehash_rounds(std::array<std::uint32_t, 32>& x, int rounds) {
     }
     x = y;
   };
-  for (int round = 0; round < rounds; ++round) {
+  for (unsigned round = 0; round < rounds; ++round) {
     half_round(7, 8, 2);
     half_round(11, 4, 1);
   }
+}
+
+Bytes joined(Bytes a, const Bytes& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+bool passes(const Puzzle& puzzle, const Bytes& digest) {
+  if (const auto* zeros = std::get_if<ZeroBits>(&puzzle.test)) return amoveo_score(digest) / 256 >= zeros->count;
+  if (const auto* target = std::get_if<Target>(&puzzle.test)) return hex_of(digest) <= hex_of(target->bytes);
+  if (const auto* score = std::get_if<AmoveoScore>(&puzzle.test)) return amoveo_score(digest) > score->difficulty;
+  return hex_of(Bytes(digest.rbegin(), digest.rend())) <= hex_of(std::get<BitcoinTarget>(puzzle.test).bytes);
 }
 
 }  // namespace
@@ -35,22 +48,68 @@ Bytes openssl_sha256(std::span<const std::uint8_t> message) {
   return digest;
 }
 
-Bytes plain_cubehash(std::span<const std::uint8_t> message) {
-  std::array<std::uint32_t, 32> x{64, 32, 16};
-  cubehash_rounds(x, 160);
-  for (std::size_t i = 0; i <= message.size(); ++i) {
-    x[i % 32 / 4] ^= (i < message.size() ? message[i] : 0x80U) << i % 4 * 8;
-    if (i % 32 == 31 || i == message.size()) cubehash_rounds(x, 16);
+Bytes openssl_hmac_sha256(const Bytes& key, std::span<const std::uint8_t> message) {
+  Bytes digest(SHA256_DIGEST_LENGTH);
+  const void* const key_bytes = key.empty() ? static_cast<const void*>("") : key.data();
+  HMAC(EVP_sha256(), key_bytes, static_cast<int>(key.size()), message.data(), message.size(), digest.data(), nullptr);
+  return digest;
+}
+
+Bytes plain_cubehash(std::span<const std::uint8_t> message, const CubeHashParameters& parameters,
+                     std::size_t spare_bits) {
+  const auto [initial_rounds, block_rounds, block_bytes, final_rounds, digest_bits] = parameters;
+  std::array<std::uint32_t, 32> x{digest_bits / 8, block_bytes, block_rounds};
+  cubehash_rounds(x, initial_rounds);
+  const std::size_t bits = 8 * message.size() - spare_bits;
+  for (std::size_t i = 0; i <= bits / 8; ++i) {
+    unsigned byte = i < message.size() ? message[i] : 0;
+    if (i == bits / 8) byte = (byte >> (7 - bits % 8) | 1) << (7 - bits % 8);
+    x[i % block_bytes / 4] ^= byte << i % block_bytes % 4 * 8;
+    if ((i + 1) % block_bytes == 0 || i == bits / 8) cubehash_rounds(x, block_rounds);
   }
   x[31] ^= 1;
-  cubehash_rounds(x, 160);
-  Bytes digest(64);
+  cubehash_rounds(x, final_rounds);
+  Bytes digest(digest_bits / 8);
   for (std::size_t i = 0; i < digest.size(); ++i) digest[i] = static_cast<std::uint8_t>(x[i / 4] >> i % 4 * 8);
   return digest;
 }
 
+KnownHash known_sha256() { return {HashFunction::sha256(), openssl_sha256}; }
+
+KnownHash known_sha256d() {
+  return {HashFunction::sha256d(), [](auto message) { return openssl_sha256(openssl_sha256(message)); }};
+}
+
+KnownHash known_hmac(const Bytes& key) {
+  return {HashFunction::hmac_sha256(key), [key](auto message) { return openssl_hmac_sha256(key, message); }};
+}
+
+KnownHash known_cubehash(const CubeHashParameters& parameters) {
+  return {HashFunction::cubehash(parameters),
+          [parameters](auto message) { return plain_cubehash(message, parameters); }};
+}
+
+Bytes plain_merkle_root(MerkleScheme scheme, std::vector<Bytes> leaf_hashes) {
+  if (leaf_hashes.size() <= 1) return leaf_hashes.empty() ? openssl_sha256({}) : leaf_hashes[0];
+  if (scheme == MerkleScheme::rfc6962) {
+    const auto split = leaf_hashes.begin() + static_cast<std::ptrdiff_t>(std::bit_floor(leaf_hashes.size() - 1));
+    return openssl_sha256(joined(joined({1}, plain_merkle_root(scheme, {leaf_hashes.begin(), split})),
+                                 plain_merkle_root(scheme, {split, leaf_hashes.end()})));
+  }
+  if (leaf_hashes.size() % 2 != 0) leaf_hashes.push_back(leaf_hashes.back());
+  std::vector<Bytes> parents;
+  for (std::size_t i = 0; i < leaf_hashes.size(); i += 2) {
+    parents.push_back(openssl_sha256(openssl_sha256(joined(leaf_hashes[i], leaf_hashes[i + 1]))));
+  }
+  return plain_merkle_root(scheme, parents);
+}
+
+Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data) {
+  return openssl_sha256(scheme == MerkleScheme::bitcoin ? openssl_sha256(data) : joined({0}, data));
+}
+
 std::uint32_t amoveo_score(const Bytes& digest) {
-  const auto bit = [&](std::uint32_t i) { return i < 256 ? digest[i / 8] >> (7 - i % 8) & 1U : 1U; };
+  const auto bit = [&](std::uint32_t i) { return i / 8 < digest.size() ? digest[i / 8] >> (7 - i % 8) & 1U : 1U; };
   std::uint32_t zeros = 0;
   while (bit(zeros) == 0) ++zeros;
   std::uint32_t score = zeros;
@@ -58,16 +117,23 @@ std::uint32_t amoveo_score(const Bytes& digest) {
   return score;
 }
 
-Bytes amoveo_message(Bytes prefix, std::uint64_t nonce) {
-  while (prefix.size() < 55) prefix.push_back(static_cast<std::uint8_t>(nonce >> 8 * (54 - prefix.size())));
-  return prefix;
+Bytes plain_message(const Puzzle& puzzle, std::uint64_t nonce) {
+  const auto [format, size] = puzzle.nonce;
+  std::ostringstream text;
+  if (format == NonceFormat::decimal || format == NonceFormat::hex) {
+    text << (format == NonceFormat::hex ? std::hex : std::dec) << nonce;
+  } else {
+    for (unsigned i = 0; i < size; ++i)
+      text.put(static_cast<char>(nonce >> 8 * (format == NonceFormat::big_endian ? size - 1 - i : i)));
+  }
+  return joined(joined(puzzle.prefix, bytes_of(text.str())), puzzle.suffix);
 }
 
-std::vector<std::uint64_t> amoveo_hits(const Bytes& prefix, std::uint32_t difficulty, std::uint64_t from,
-                                       std::uint64_t count) {
+std::vector<std::uint64_t> plain_hits(const Puzzle& puzzle, std::uint64_t from, std::uint64_t count,
+                                      const KnownHash& hash) {
   std::vector<std::uint64_t> hits;
   for (std::uint64_t i = 0; i < count; ++i) {
-    if (amoveo_score(openssl_sha256(amoveo_message(prefix, from + i))) > difficulty) hits.push_back(from + i);
+    if (passes(puzzle, hash.oracle(plain_message(puzzle, from + i)))) hits.push_back(from + i);
   }
   return hits;
 }

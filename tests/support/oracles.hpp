@@ -3,24 +3,44 @@
 // Right answers from code that shares nothing with the library.
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
+
+#include <portakern/merkle.hpp>
+#include <portakern/puzzle.hpp>
 
 #include "tests/support/fixtures.hpp"
 
 namespace portakern::test {
 
 Bytes openssl_sha256(std::span<const std::uint8_t> message);
+Bytes openssl_hmac_sha256(const Bytes& key, std::span<const std::uint8_t> message);
 
-/// CubeHash16/32-512, a byte at a time.
-Bytes plain_cubehash(std::span<const std::uint8_t> message);
+/// CubeHash a byte at a time, of all but the last `spare_bits` bits.
+Bytes plain_cubehash(std::span<const std::uint8_t> message, const CubeHashParameters& parameters = {},
+                     std::size_t spare_bits = 0);
+
+/// A hash function, and another way to its digests.
+struct KnownHash {
+  HashFunction function;
+  std::function<Bytes(std::span<const std::uint8_t>)> oracle;
+};
+KnownHash known_sha256();
+KnownHash known_sha256d();
+KnownHash known_hmac(const Bytes& key);
+KnownHash known_cubehash(const CubeHashParameters& parameters = {});
+
+/// By each scheme's own definition: Bitcoin's a level at a time, and RFC 6962's by splitting.
+Bytes plain_merkle_root(MerkleScheme scheme, std::vector<Bytes> leaf_hashes);
+Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data);
 
 /// Amoveo's score, a bit at a time.
 std::uint32_t amoveo_score(const Bytes& digest);
 
-/// The prefix, then the nonce in as many big-endian bytes as make 55.
-Bytes amoveo_message(Bytes prefix, std::uint64_t nonce);
-std::vector<std::uint64_t> amoveo_hits(const Bytes& prefix, std::uint32_t difficulty, std::uint64_t from,
-                                       std::uint64_t count);
+/// A plain loop over a puzzle's nonces, with the oracle in place of the puzzle's own function.
+Bytes plain_message(const Puzzle& puzzle, std::uint64_t nonce);
+std::vector<std::uint64_t> plain_hits(const Puzzle& puzzle, std::uint64_t from, std::uint64_t count,
+                                      const KnownHash& hash = known_sha256());
 
 }  // namespace portakern::test

@@ -27,6 +27,24 @@ TEST_CASE_METHOD(Folder, "calc does each operation, in decimal", "[tools]") {
   check_fails(*this, "portakern calc pow 10 1000000000000000", 2, "33219280948873");
 }
 
+TEST_CASE_METHOD(Folder, "calc powmod takes one problem, or a line for each", "[tools]") {
+  CHECK(output_of(*this, "portakern calc powmod 2 5 6") == "2\n");
+  const std::string wide = "0x1" + std::string(1100, '0');
+  write("lines",
+        "\xef\xbb\xbf"
+        "2 5 6\r\n\r\n 0x10\t2  1_000 \r\n-2 3 5\r\n7 0 1\r\n2 4399 " +
+            wide + "\r\n10 300 1" + std::string(301, '0'));
+  CHECK(output_of(*this, "portakern calc powmod --batch lines | sed 5d") ==
+        "2\n256\n2\n0\n1" + std::string(300, '0') + '\n');
+  CHECK(output_of(*this, "portakern calc powmod --hex --batch - < lines | sed -n '2p;5p'") ==
+        "0x100\n0x8" + std::string(1099, '0') + '\n');
+  check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch -", 2, "line 2: the modulus is zero");
+  check_fails(*this, "echo 1 -2 3 | portakern calc powmod --batch -", 2, "line 1: the exponent is negative");
+  check_fails(*this, "echo 1,2,3 | portakern calc powmod --batch -", 2, "line 1: there are 1 numbers");
+  check_fails(*this, "echo 1 2 ff | portakern calc powmod --batch -", 2, "line 1: modulus: 'f' at position 1");
+  check_fails(*this, "portakern calc add --batch lines", 2, "--batch is for powmod");
+}
+
 TEST_CASE_METHOD(Folder, "pi prints its decimals, and refuses a count that is none or too large", "[tools]") {
   CHECK(output_of(*this, "portakern pi 1e1") == "3.1415926535\n");
   CHECK(output_of(*this, "portakern pi 4 -o pi && cat pi") == "3.1415\n");

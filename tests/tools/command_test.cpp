@@ -9,7 +9,7 @@ constexpr const char* without_devices =
     "mkdir -p none; OCL_ICD_VENDORS=none/ OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= ";
 
 TEST_CASE_METHOD(Folder, "each command has help with an example, and bad usage is status 2", "[tools]") {
-  for (const std::string command : {"hash", "search", "aes", "calc", "pi", "bench"}) {
+  for (const std::string command : {"hash", "merkle", "search", "mine", "aes", "calc", "pi", "bench"}) {
     CHECK_CONTAINS(output_of(*this, "portakern " + command + " --help"), "Example:\n  portakern " + command);
   }
   CHECK(output_of(*this, "portakern --version").starts_with("portakern 0."));
@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", 
   CHECK(listed["name"] == info.name);
   CHECK(listed["backend"] == info.backend);
   CHECK(listed["default"] == true);
-  CHECK(listed["self_test"]["aes"] == "ok");
+  CHECK(listed["self_test"]["sha256"] == "ok");
   CHECK_CONTAINS(output_of(*this, "portakern-probe"), info.name + "  (default)");
 }
 
@@ -67,10 +67,13 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
     names += row["name"].get<std::string>() + ' ';
     CHECK((row["value"] > 0 && row["size"] > 0 && row["unit"].is_string()));
   }
-  CHECK(
-      names ==
-      "ceiling.alu ceiling.copy ceiling.link cubehash.x11 search.amoveo aes128.ecb aes128.ecb.decrypt aes128.ecb.host "
-      "int.add int.add.carry int.mul.20 int.mul.24 int.mul.30 int.div.27 int.sqrt.27 int.decimal.27 pi.8 pi.9 ");
+  CHECK(names ==
+        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.host "
+        "merkle.bitcoin "
+        "search.amoveo search.bitcoin search.decimal search.general aes128.ecb aes128.ecb.decrypt aes128.ctr "
+        "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
+        "aes256.gcm.batch.decrypt aes128.ecb.host int.add int.add.carry int.mul.20 int.mul.24 int.mul.30 int.div.27 "
+        "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.1024 powmod.2048 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }

@@ -2,47 +2,126 @@
 
 #include "tests/support/oracles.hpp"
 #include "tests/tools/checks.hpp"
+#include "tools/common/lines.hpp"
 
 namespace portakern::test {
 namespace {
 
-const std::string hash = "portakern hash -a cubehash16/32-512 --lines ";
+std::string digest_lines(const std::vector<std::string>& messages, const KnownHash& hash = known_sha256()) {
+  std::string lines;
+  for (const std::string& message : messages) lines += hex_of(hash.oracle(bytes_of(message))) + '\n';
+  return lines;
+}
 
-TEST_CASE_METHOD(Folder, "hash takes lines as people save them", "[tools]") {
-  const Bytes a = Random(1).bytes(64);
-  const Bytes b = Random(2).bytes(64);
-  const std::string digests = hex_of(plain_cubehash(a)) + '\n' + hex_of(plain_cubehash(b)) + '\n';
-  std::string upper = hex_of(b);
-  std::ranges::transform(upper, upper.begin(), [](char c) { return static_cast<char>(std::toupper(c)); });
-  write("clean", hex_of(a) + '\n' + hex_of(b) + '\n');
-  write("windows", "\xef\xbb\xbf" + hex_of(a) + "\r\n \t0X" + upper + ' ');
+void write_odd_files(const Folder& folder) {
+  for (const std::string name :
+       {"plain", "two words", "back\\slash", "line\nend", "ünï", "\xff", " lead", "*star", "a/b", "a.b", "a/c/d"}) {
+    folder.write("files/" + name, name);
+  }
+  for (const std::size_t size : {0U, 65535U, 65536U, 700'001U})
+    folder.write("files/" + std::to_string(size), Random(size).bytes(size));
+}
+
+// Both programs run with these arguments, and must print the same and end the same.
+void check_as_sha256sum(const Folder& folder, const std::string& arguments) {
+  CAPTURE(arguments);
+  const auto ours = folder.run("portakern hash " + arguments);
+  const auto theirs = folder.run("sha256sum " + arguments);
+  CHECK(ours.out == theirs.out);
+  CHECK(ours.status == theirs.status);
+  CHECK(std::ranges::count(ours.err, '\n') == std::ranges::count(theirs.err, '\n'));
+}
+
+TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
+  write_odd_files(*this);
+  write("files/carriage\rreturn", "");
+  check_as_sha256sum(*this, "files/* missing - - < files/700001");
+  CHECK(output_of(*this, "ln -s .. files/loop; mkfifo files/pipe; portakern hash -r files") ==
+        output_of(*this, "find files -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum"));
+  CHECK(output_of(*this, "printf abc | portakern hash -a cubehash16/32-512") ==
+        hex_of(plain_cubehash(bytes_of("abc"))) + "  -\n");
+  check_fails(*this, "portakern hash files", 1, "cannot read files: Is a directory");
+  check_fails(*this, "portakern hash -a cubehash512", 2, "cubehash16+16/32+32-512");
+  check_fails(*this, "portakern hash -r files >/dev/full", 1, "No space left");
+}
+
+TEST_CASE_METHOD(Folder, "hash checks lists as sha256sum does, also those saved on Windows", "[tools]") {
+  write_odd_files(*this);
+  output_of(*this,
+            "portakern hash -r files > ours; find files -type f -print0 | xargs -0 sha256sum --tag > tagged; sha256sum "
+            "-b files/plain > binary");
+  check_as_sha256sum(*this, "-c ours tagged - < binary");
+  CHECK(output_of(
+            *this,
+            R"((printf '\xef\xbb\xbf'; sed -E 's/^[0-9a-f]+/\U&/; s/$/\r/' ours) | head -c -2 | portakern hash -c)") ==
+        output_of(*this, "sha256sum -c ours"));
+
+  output_of(*this,
+            "(cat binary; echo; echo '# a comment'; echo nonsense) > sloppy; echo changed > files/65536; rm files/a.b; "
+            ": > empty");
+  for (const std::string arguments : {"ours", "--quiet ours", "--status ours", "--ignore-missing ours", "sloppy",
+                                      "-w --strict sloppy", "empty", "missing"}) {
+    check_as_sha256sum(*this, "-c " + arguments);
+  }
+}
+
+TEST_CASE_METHOD(Folder, "hash takes lines as people save them, of any length", "[tools]") {
+  write("clean", "ab\n\ncd\n");
+  write("windows",
+        "\xef\xbb\xbf"
+        "ab\r\n\r\ncd");
   write("empty", "");
-  CHECK(output_of(*this, hash + "--hex clean empty windows - < clean") == digests + digests + digests);
+  const std::string digests = digest_lines({"ab", "", "cd"});
+  CHECK(output_of(*this, "portakern hash --lines clean empty windows - < clean") == digests + digests + digests);
+  CHECK(output_of(*this, R"(printf ' 0X6162\t\r\n\n63C4' | portakern hash --lines --hex -a sha256d)") ==
+        digest_lines({"ab", "", "c\xc4"}, known_sha256d()));
 
-  const std::string text(64, 'x');
-  CHECK(output_of(*this, "echo " + text + " | " + hash) == hex_of(plain_cubehash(bytes_of(text))) + '\n');
+  // The first line's CRLF lies across two of the reader's parts.
+  const std::vector<std::string> lines{std::string(tools::LineReader::longest_part - 1, 'a'), "b",
+                                       std::string(1'200'000, 'c'), "d"};
+  write("long", lines[0] + "\r\nb\r\n" + lines[2] + "\r\nd");
+  CHECK(output_of(*this, "portakern hash --lines long") == digest_lines(lines));
+  write("long", "62\n" + std::string(1'200'000, '4'));
+  CHECK(output_of(*this, "portakern hash --lines --hex long") == digest_lines({"b", std::string(600'000, 'D')}));
+  CHECK(output_of(*this, "seq 140000 | portakern hash --lines | sed -n '131072,131073p;$p'") ==
+        digest_lines({"131072", "131073", "140000"}));
 }
 
 TEST_CASE_METHOD(Folder, "hash names the file, the line and the cause of an error", "[tools]") {
-  const std::string line(128, '0');
-  write("bad", line + "\n  00zz\n");
-  write("odd", "abc");
-  write("short", line + "\nabcd");
-  write("wide", std::string("\xff\xfe"
-                            "0\0",
-                            4));
-  check_fails(*this, hash + "--hex bad", 2, "bad, line 2: 'z' at position 5");
-  check_fails(*this, hash + "--hex odd", 2, "odd, line 1: the count of hex digits, 3, is odd");
-  check_fails(*this, hash + "--hex short", 2, "short, line 2: the message has 2 bytes");
-  check_fails(*this, hash + "--hex wide", 2, "UTF-16");
-  check_fails(*this, "portakern hash -a cubehash512 --lines", 2, "cubehash16+16/32+32-512");
+  const std::string hash = "portakern hash --lines --hex ";
+  write("bad", "61\n  00zz\n");
+  const auto bad = run(hash + "bad");
+  CHECK((bad.status == 2 && bad.out == digest_lines({"a"})));
+  CHECK_CONTAINS(bad.err, "bad, line 2: 'z' at position 5");
+  check_fails(*this, "echo abc | " + hash, 2, "standard input, line 1: the count of hex digits, 3, is odd");
+  check_fails(*this, "echo ab cd | " + hash, 2, "' ' at position 3");
+  check_fails(*this, R"(printf '\xff\xfe0\0' | )" + hash, 2, "UTF-16");
 
-  write("good", line);
-  const auto result = run(hash + "--hex missing . good");
-  CHECK(result.status == 1);
-  CHECK(result.out == hex_of(plain_cubehash(Bytes(64))) + '\n');
+  write("good", "61");
+  const auto result = run(hash + "missing . good");
+  CHECK((result.status == 1 && result.out == digest_lines({"a"})));
   CHECK_CONTAINS(result.err, "cannot read missing: No such file");
   CHECK_CONTAINS(result.err, "cannot read .: Is a directory");
+}
+
+TEST_CASE_METHOD(Folder, "merkle takes leaves' data or hashes", "[tools]") {
+  for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
+    const bool is_bitcoin = scheme == MerkleScheme::bitcoin;
+    const auto shown = [&](const Bytes& node) { return hex_of(is_bitcoin ? Bytes(node.rbegin(), node.rend()) : node); };
+    const std::vector<Bytes> leaves{plain_merkle_leaf(scheme, {'a'}), plain_merkle_leaf(scheme, {}),
+                                    plain_merkle_leaf(scheme, {'c'})};
+    const std::string root = shown(plain_merkle_root(scheme, leaves)) + '\n';
+    const std::string merkle = is_bitcoin ? "portakern merkle --bitcoin " : "portakern merkle --rfc6962 ";
+    write("data", "a\n\nc\n");
+    write("hex", "61\r\n\r\n0x63");
+    write("hashes", shown(leaves[0]) + "\r\n" + shown(leaves[1]) + '\n' + shown(leaves[2]) + "\n\n");
+    for (const std::string input : {"data", "--hex hex", "--leaf-hashes - < hashes"})
+      CHECK(output_of(*this, merkle + input) == root);
+  }
+  check_fails(*this, "portakern merkle --bitcoin --leaf-hashes hex", 2,
+              "hex, line 1: there are 2 hex digits, and must be 64");
+  check_fails(*this, "portakern merkle --bitcoin /dev/null", 2, "no leaf");
+  check_fails(*this, "portakern merkle data", 2, "--bitcoin or --rfc6962");
 }
 
 }  // namespace

@@ -1,39 +1,100 @@
-#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
-#include "tests/support/oracles.hpp"
-#include "tests/tools/checks.hpp"
+#include "tests/tools/search_checks.hpp"
 
 namespace portakern::test {
 namespace {
 
-const Bytes prefix = bytes_of("thirty-two bytes of work, then 15 of the nonce.");
-const std::string search = "portakern search --nonce be:8 --prefix-hex " + hex_of(prefix);
+const std::string search = "portakern " + hello_options;
+const std::string first_header =
+    "0100000000000000000000000000000000000000000000000000000000000000000000003ba3edfd7a7b12b27ac72c3e67768f617fc81bc3"
+    "888a51323a9fb8aa4b1e5e4a29ab5f49ffff001d";
 
 TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text or JSON", "[tools]") {
-  const auto hits = amoveo_hits(prefix, 2000, 10, 5000);
-  std::string lines;
-  for (const std::uint64_t nonce : hits) {
-    lines += fmt::format("{} {}\n", nonce, hex_of(openssl_sha256(amoveo_message(prefix, nonce))));
-  }
-  CHECK(output_of(*this, search + " --amoveo 2000 --from 010 --count 5000 --all") == lines);
-  CHECK(output_of(*this, search + " --amoveo 2000 --from 0xa") == lines.substr(0, lines.find('\n') + 1));
+  const std::string lines = hello_hits(8, 10, 5000);
+  CHECK(output_of(*this, search + "--zero-bits 8 --from 010 --count 5000 --all") == lines);
+  CHECK(output_of(*this, search + "--amoveo 2047 --from 0xa") == first_line(lines));
+  CHECK(output_of(*this, search + "--target 00" + std::string(62, 'F') + " --from 10") == first_line(lines));
+  CHECK(output_of(*this,
+                  "portakern search -a cubehash16/32-512 --prefix-hex 01 --nonce le:2 --suffix-hex 0xFF --zero-bits 0 "
+                  "--from 515 --json") == fmt::format(R"({{"nonce":"515","digest":"{}","message":"010302ff"}})"
+                                                      "\n",
+                                                      hex_of(plain_cubehash(from_hex("010302ff")))));
+}
 
-  const Bytes message = amoveo_message(prefix, hits.at(0));
-  CHECK(output_of(*this, fmt::format("portakern search --nonce be:8 --prefix '{}' --amoveo 2000 --from 10 --json",
-                                     std::string(prefix.begin(), prefix.end()))) ==
-        fmt::format(R"({{"nonce":"{}","digest":"{}","message":"{}"}})"
-                    "\n",
-                    hits.at(0), hex_of(openssl_sha256(message)), hex_of(message)));
+TEST_CASE_METHOD(Folder, "search solves Bitcoin's first header", "[tools]") {
+  const std::string bitcoin =
+      "portakern search --bitcoin " + first_header + "00000000 --from 2083200000 --count 100000";
+  const std::string block_hash = "000000000019d6689c085ae165831e934ff763ae46a2a6c172b3f1b60a8ce26f";
+  CHECK(output_of(*this, bitcoin) == "2083236893 " + block_hash + '\n');
+  CHECK_CONTAINS(output_of(*this, bitcoin + " --json --target " + block_hash), first_header + "1dac2b7c");
+  check_fails(*this, bitcoin + " --target " + block_hash.substr(0, 63) + 'e', 1, "no hit");
 }
 
 TEST_CASE_METHOD(Folder, "search exits 1 without a hit, and 2 on bad input", "[tools]") {
-  check_fails(*this, search + " --amoveo 20000 --count 1000", 1, "no hit");
-  check_fails(*this, search + "00 --amoveo 1", 2, "the prefix has 48 bytes");
-  check_fails(*this, search + "0g --amoveo 1", 2, "--prefix-hex: 'g' at position 96");
-  check_fails(*this, search + " --amoveo 1 --from -1", 2, "--from: '-1'");
-  check_fails(*this, search + " --amoveo 1 --from 18446744073709551615 --count 2", 2, "passes");
-  check_fails(*this, search + " --amoveo 4294967296", 2, "at most 65535");
+  check_fails(*this, search + "--zero-bits 80 --count 1000", 1, "no hit");
+  check_fails(*this, search, 2, "say what a hit is");
+  check_fails(*this, search + "--zero-bits 1 --amoveo 1", 2, "excludes");
+  check_fails(*this, search + "--target 00ff", 2, "--target: there are 4 hex digits, and must be 64");
+  check_fails(*this, search + "--amoveo 1 --from -1", 2, "--from: '-1'");
+  check_fails(*this, search + "--amoveo 1 --from 18446744073709551615 --count 2", 2, "passes");
+  check_fails(*this, search + "--amoveo 4294967296", 2, "at most 65535");
   check_fails(*this, "portakern search --nonce be:9 --amoveo 1", 2, "be:1 to be:8");
+  check_fails(*this, "portakern search --nonce hex --prefix-hex 0g --amoveo 1", 2, "--prefix-hex: 'g' at position 2");
+  check_fails(*this, "portakern search --bitcoin " + first_header, 2, "has 76 bytes");
+}
+
+TEST_CASE_METHOD(Folder, "two PoCL devices give what one gives", "[tools]") {
+  const std::string two = "OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= POCL_DEVICES='pthread pthread' " + search +
+                          "--zero-bits 6 --count 50000 ";
+  const std::string lines = hello_hits(6, 0, 50'000);
+  CHECK((output_of(*this, two + "--all --device all") == lines));
+  CHECK(output_of(*this, two + "--device 'opencl:1, opencl:0'") == first_line(lines));
+  check_fails(*this, two + "--device cpu,abacus", 3, "abacus");
+}
+
+TEST_CASE_METHOD(Folder, "a search goes on from its checkpoint after a signal, and skips no nonce", "[tools]") {
+  const bool is_gpu = device().info().type == DeviceType::gpu;
+  const std::string endless = search + (is_gpu ? "--zero-bits 28" : "--zero-bits 17") + " --all --from 5";
+  const auto place = [&] { return std::stoull(nlohmann::json::parse(read("place"))["searched"].get<std::string>()); };
+  const auto run_until_it_moves_on = [&](const std::string& signal, std::uint64_t from) {
+    return run(fmt::format("set -m; {} --checkpoint place >> hits & for i in {{1..1200}}; do sleep 0.1; "
+                           "grep -qs searched place && ! grep -q '\"searched\": \"{}\"' place && break; done; kill -{} "
+                           "$!; wait $!",
+                           endless, from, signal))
+        .status;
+  };
+  CHECK(run_until_it_moves_on("KILL", 0) == 137);
+  const std::uint64_t first_place = place();
+  CHECK(run_until_it_moves_on("INT", first_place) == 130);
+  CHECK((first_place > 0 && place() > first_place));
+  // After kill -9, hits since the last save come again.
+  CHECK((output_of(*this, "sort -nu hits") == output_of(*this, fmt::format("{} --count {}", endless, place()))));
+}
+
+TEST_CASE_METHOD(Folder, "a checkpoint of version 1 opens, and any other file is refused and left as it is",
+                 "[tools]") {
+  const std::string puzzle = hex_of(openssl_sha256(bytes_of("sha256\n68656c6c6f\ndecimal\n21\nzero-bits 8\n")));
+  const std::string stored =
+      R"({"format": "portakern-search-checkpoint", "version": 1, "puzzle": ")" + puzzle +
+      R"(", "from": "100", "last": "5099", "all": true, "searched": "3000", "printed_a_hit": true, "finished": false})";
+  const std::string same = search + "--zero-bits 8 --all --from 100 --count 5000 --checkpoint ";
+  write("place", "\xef\xbb\xbf" + stored + "\r\n");
+  CHECK(output_of(*this, same + "place") == hello_hits(8, 3100, 2000));
+  CHECK(output_of(*this, same + "place").empty());
+
+  const std::string lowest = search + "--zero-bits 12 --checkpoint lowest";
+  CHECK(output_of(*this, lowest + " && " + lowest) ==
+        first_line(hello_hits(12, 0, 50'000)) + first_line(hello_hits(12, 0, 50'000)));
+
+  write("place", stored);
+  check_fails(*this, search + "--zero-bits 9 --all --from 100 --count 5000 --checkpoint place", 2, "another search");
+  check_fails(*this, search + "--zero-bits 8 --all --checkpoint place", 2, "another search");
+  CHECK(read("place") == stored);
+  check_fails(*this, "sed 's/: 1,/: 2,/' place > later; " + same + "later", 2, "later version");
+  check_fails(*this, "head -c 99 place > cut; " + same + "cut", 2, "damaged");
+  CHECK(read("cut").size() == 99);
+  check_fails(*this, same + "no/folder", 1, "cannot write no/folder");
 }
 
 }  // namespace

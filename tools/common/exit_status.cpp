@@ -1,10 +1,8 @@
 #include "tools/common/exit_status.hpp"
 
-#include <cerrno>
 #include <cstdio>
 #include <iostream>
 #include <new>
-#include <system_error>
 
 #include <fmt/core.h>
 
@@ -25,8 +23,13 @@ int status_for(const std::exception& error) {
 
 }  // namespace
 
-FileError::FileError(std::string_view action, std::string_view name)
-    : std::runtime_error(fmt::format("cannot {} {}: {}", action, name, std::generic_category().message(errno))) {}
+FileError::FileError(std::string_view action, std::string_view name, std::error_code cause)
+    : std::runtime_error(fmt::format("cannot {} {}: {}", action, name, cause.message())), cause_(cause) {}
+
+void complain(std::string_view message) {
+  std::fflush(stdout);
+  std::cerr << fmt::format("portakern: {}\n", message);
+}
 
 int run_reporting_errors(std::string_view program, const std::function<int()>& body) noexcept {
   try {

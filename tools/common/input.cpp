@@ -62,26 +62,6 @@ void Input::start_second_pass() {
   if (fseeko(file_.get(), second_start_, SEEK_SET) != 0) throw FileError("read", name_);
 }
 
-std::optional<std::string_view> Input::read_line() {
-  char* buffer = line_.release();
-  const ssize_t length = getline(&buffer, &line_capacity_, file_.get());
-  line_.reset(buffer);
-  if (length < 0) {
-    if (std::feof(file_.get()) == 0) throw FileError("read", name_);
-    return std::nullopt;
-  }
-
-  std::string_view line(buffer, static_cast<std::size_t>(length));
-  if (++line_number_ == 1) {
-    line.remove_prefix(mark_size(line));
-    if (line.empty()) return std::nullopt;
-  }
-  if (line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
-  return line;
-}
-
-std::string Input::where() const { return fmt::format("{}, line {}", name_, line_number_); }
-
 std::string Input::read_text(std::size_t limit) {
   std::string text;
   std::vector<std::uint8_t> piece(std::size_t{1} << 16);

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +15,7 @@ class Input {
   explicit Input(const std::string& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_standard_input() const { return file_.get() == stdin; }
   /// Zero unless it is a regular file.
   [[nodiscard]] std::uint64_t size() const;
 
@@ -27,24 +27,17 @@ class Input {
   void prepare_second_pass();
   void start_second_pass();
 
-  /// The next line of a text, without its LF or CRLF or the text's byte-order mark. It holds until the next call.
-  std::optional<std::string_view> read_line();
-  /// The file and the line last read, for a message.
-  [[nodiscard]] std::string where() const;
-
   /// A whole text, without its byte-order mark. One of more than `limit` bytes is a LimitExceeded.
   std::string read_text(std::size_t limit);
 
- private:
+  /// The size of the byte-order mark at a text's start. UTF-16 is a BadArgument.
   [[nodiscard]] std::size_t mark_size(std::string_view start) const;
 
+ private:
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_{nullptr, std::fclose};
   std::int64_t second_start_ = 0;
-  std::unique_ptr<char, void (*)(void*)> line_{nullptr, std::free};
-  std::size_t line_capacity_ = 0;
-  std::uint64_t line_number_ = 0;
 };
 
 }  // namespace portakern::tools

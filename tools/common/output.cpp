@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "tools/common/exit_status.hpp"
+#include "tools/common/interruption.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -28,7 +29,11 @@ extern "C" void remove_draft_and_die(int signal) {
 
 void remove_draft_on_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    if (std::signal(signal, remove_draft_and_die) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+    struct sigaction now {};
+    sigaction(signal, nullptr, &now);
+    // An ignored signal, as under nohup, and a held one end nothing.
+    if (now.sa_handler != SIG_IGN && !HeldInterruption::holds(now.sa_handler))
+      std::signal(signal, remove_draft_and_die);
   }
   std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead.
 }

@@ -7,7 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "host/settings.hpp"
+#include "host/discovery.hpp"
+#include "tools/common/exit_status.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -28,11 +29,18 @@ std::string duration_text(double seconds) {
   return fmt::format("{:.0f} years", seconds / (365.25 * 86400));
 }
 
-Device open_or_point_to_probe(const std::string& spec) {
+template <class Open>
+auto pointing_to_probe(const Open& open) {
   try {
-    return Device::open(spec);
+    return open();
   } catch (const NoDevice& error) {
     throw NoDevice(fmt::format("{}\nportakern-probe explains a GPU that is missing.", error.what()));
+  }
+}
+
+void note_fallback(const std::string& spec, const Device& device) {
+  if (detail::spec_or_setting(spec).empty() && device.info().type == DeviceType::cpu && isatty(STDERR_FILENO) != 0) {
+    complain("no GPU was found, so this runs on the CPU. portakern-probe says why; --device cpu hides this note.");
   }
 }
 
@@ -44,32 +52,37 @@ std::size_t terminal_width() {
 }  // namespace
 
 Device open_chosen_device(const std::string& spec) {
-  Device device = open_or_point_to_probe(spec);
-  const bool asked = !spec.empty() || !detail::environment("PORTAKERN_DEVICE").empty();
-  if (!asked && device.info().type == DeviceType::cpu && isatty(STDERR_FILENO) != 0) {
-    fmt::print(stderr,
-               "portakern: no GPU was found, so this runs on the CPU. portakern-probe says why; --device cpu "
-               "hides this note.\n");
-  }
+  Device device = pointing_to_probe([&] { return Device::open(spec); });
+  note_fallback(spec, device);
   return device;
 }
 
-ProgressLine::ProgressLine(const Device& device, std::string_view unit)
-    : device_name_(device.info().name), unit_(unit), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+std::vector<Device> open_chosen_devices(const std::string& specs) {
+  auto devices = pointing_to_probe([&] { return Device::open_several(specs); });
+  note_fallback(specs, devices.front());
+  return devices;
+}
 
-void ProgressLine::show(double done, double total) {
-  const auto now = Clock::now();
-  if (!on_terminal_ || now < next_show_) return;
-  next_show_ = now + std::chrono::milliseconds(200);
+std::string name_of(const std::vector<Device>& devices) {
+  return devices.size() == 1 ? devices.front().info().name : fmt::format("{} devices", devices.size());
+}
 
-  const double seconds = std::chrono::duration<double>(now - start_).count();
-  std::string line = duration_text(seconds) + " so far";
-  if (done > 0) {
+ProgressLine::ProgressLine(std::string place, std::string_view unit)
+    : place_(std::move(place)), unit_(unit), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+std::string ProgressLine::rate(double done) const { return with_prefix(done / seconds(), unit_) + "/s"; }
+
+void ProgressLine::show(double done, double total, double done_before) {
+  if (!on_terminal_ || Clock::now() < next_show_) return;
+  next_show_ = Clock::now() + std::chrono::milliseconds(200);
+
+  std::string line = duration_text(seconds()) + " so far";
+  if (const double done_here = done - done_before; done_here > 0) {
     line = total >= done ? fmt::format("{:.1f}%", 100 * done / total) : with_prefix(done, unit_);
-    if (!unit_.empty()) line += fmt::format(", {}/s", with_prefix(done / seconds, unit_));
-    if (total >= done) line += fmt::format(", {} left", duration_text((total - done) / done * seconds));
+    if (!unit_.empty()) line += ", " + rate(done_here);
+    if (total >= done) line += fmt::format(", {} left", duration_text((total - done) / done_here * seconds()));
   }
-  line += " on " + device_name_;
+  line += note_ + " on " + place_;
   fmt::print(stderr, "\r{}\x1b[K", line.substr(0, terminal_width() - 1));  // A wrapped line could not be rewritten.
   shown_ = true;
 }

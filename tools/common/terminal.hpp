@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <portakern/control.hpp>
 #include <portakern/device.hpp>
@@ -11,18 +12,27 @@ namespace portakern::tools {
 
 /// Opens the device of --device, and says on a terminal if that is a CPU which nobody asked for.
 Device open_chosen_device(const std::string& spec);
+/// The same where it may be "all" or a comma list.
+std::vector<Device> open_chosen_devices(const std::string& specs);
+std::string name_of(const std::vector<Device>& devices);
 
 /// One line on a terminal's standard error that shows work of over a second: how far, how fast, how long, and where.
 class ProgressLine {
  public:
   /// An empty unit shows no rate.
-  ProgressLine(const Device& device, std::string_view unit);
+  ProgressLine(std::string place, std::string_view unit);
+  ProgressLine(const Device& device, std::string_view unit) : ProgressLine(device.info().name, unit) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  /// A total of zero is unknown. With nothing done, the line shows the time so far.
-  void show(double done, double total);
+  /// A total of zero is unknown. With nothing done, the line shows the time so far. What was done before
+  /// this line was made does not count for the rate.
+  void show(double done, double total, double done_before = 0);
+  /// Text to show after the figures.
+  void set_note(const std::string& note) { note_ = ", " + note; }
+  /// Such as "20 GH/s".
+  [[nodiscard]] std::string rate(double done) const;
   /// Makes room for other output, until the next show.
   void clear() noexcept;
 
@@ -33,7 +43,10 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::string device_name_;
+  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  std::string place_;
+  std::string note_;
   std::string unit_;
   bool on_terminal_;
   bool shown_ = false;

@@ -1,18 +1,12 @@
 #include "tools/common/text.hpp"
 
-#include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include <fmt/core.h>
 
 namespace portakern::tools {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 bool remove_hex_prefix(std::string_view& text) {
   const bool found = text.starts_with("0x") || text.starts_with("0X");
@@ -20,28 +14,51 @@ bool remove_hex_prefix(std::string_view& text) {
   return found;
 }
 
-std::string describe(char c) {
+[[noreturn]] void refuse_digit(char c, std::uint64_t position) {
   const auto byte = static_cast<unsigned char>(c);
-  return byte >= ' ' && byte < 127 ? fmt::format("'{}'", c) : fmt::format("byte 0x{:02x}", byte);
+  const std::string shown = byte >= ' ' && byte < 127 ? fmt::format("'{}'", c) : fmt::format("byte 0x{:02x}", byte);
+  throw BadArgument(fmt::format("{} at position {} is not a hex digit", shown, position));
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> parse_hex(std::string_view text) {
-  std::string_view digits = trimmed(text);
-  remove_hex_prefix(digits);
-  std::vector<std::uint8_t> bytes((digits.size() + 1) / 2);
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const std::string_view pair = digits.substr(2 * i, 2);
-    const char* const end = std::from_chars(pair.data(), pair.data() + pair.size(), bytes[i], 16).ptr;
-    if (end != pair.data() + pair.size()) {
-      throw BadArgument(fmt::format("{} at position {} is not a hex digit", describe(*end), end - text.data() + 1));
+void HexDecoder::add(std::string_view text, std::vector<std::uint8_t>& bytes) {
+  for (const char& c : text) {
+    ++position_;
+    unsigned digit = 0;
+    if (std::from_chars(&c, &c + 1, digit, 16).ec == std::errc()) {
+      if (gap_position_ != 0) refuse_digit(' ', gap_position_);
+      if (digits_++ % 2 != 0) bytes.push_back(static_cast<std::uint8_t>(last_digit_ << 4 | digit));
+      last_digit_ = digit;
+    } else if (trimmed({&c, 1}).empty()) {
+      if (gap_position_ == 0 && (digits_ > 0 || has_prefix_)) gap_position_ = position_;
+    } else if ((c == 'x' || c == 'X') && digits_ == 1 && last_digit_ == 0 && !has_prefix_ && gap_position_ == 0) {
+      has_prefix_ = true;
+      digits_ = 0;
+    } else {
+      refuse_digit(c, position_);
     }
   }
-  if (digits.size() % 2 != 0) {
-    throw BadArgument(fmt::format("the count of hex digits, {}, is odd; each byte takes two", digits.size()));
-  }
+}
+
+void HexDecoder::finish() {
+  const std::uint64_t digits = std::exchange(*this, {}).digits_;
+  if (digits % 2 != 0)
+    throw BadArgument(fmt::format("the count of hex digits, {}, is odd; each byte takes two", digits));
+}
+
+std::vector<std::uint8_t> parse_hex(std::string_view text) {
+  std::vector<std::uint8_t> bytes;
+  HexDecoder decoder;
+  decoder.add(text, bytes);
+  decoder.finish();
   return bytes;
+}
+
+std::vector<std::uint8_t> parse_hex(std::string_view text, std::size_t size) {
+  auto bytes = parse_hex(text);
+  if (bytes.size() == size) return bytes;
+  throw BadArgument(fmt::format("there are {} hex digits, and must be {}", 2 * bytes.size(), 2 * size));
 }
 
 std::string to_hex(std::span<const std::uint8_t> bytes) {

@@ -14,6 +14,11 @@ if(TARGET portakern_command)
   set_target_properties(portakern portakern_command portakern_probe PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS portakern_command portakern_probe)
 endif()
+# Only on request (--component mpi), so that the packages do not depend on MPI.
+if(TARGET portakern_mpi)
+  set_target_properties(portakern_mpi PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS portakern_mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/portakern")
 install(EXPORT portakern-targets NAMESPACE portakern:: DESTINATION "${package_folder}")

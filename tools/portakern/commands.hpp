@@ -1,6 +1,7 @@
 #pragma once
 
-// Each command's options, as typed, and its entry point, which returns the exit status. Only main.cpp sees the parser.
+// Each command's options, as typed, and its entry point, which returns the exit status. The commands do not see the
+// parser.
 
 #include <optional>
 #include <string>
@@ -11,25 +12,56 @@ namespace portakern::tools {
 struct HashOptions {
   std::string device;
   std::string algorithm = "sha256";
+  bool recursive = false;
   bool lines = false;
   bool hex = false;
+  bool check = false;
+  bool quiet = false;
+  bool status = false;
+  bool strict = false;
+  bool warn = false;
+  bool ignore_missing = false;
   std::vector<std::string> files{"-"};
 };
 int run_hash(const HashOptions& options);
+
+struct MerkleOptions {
+  std::string device;
+  bool bitcoin = false;
+  bool rfc6962 = false;
+  bool hex = false;
+  bool leaf_hashes = false;
+  std::string file = "-";
+};
+int run_merkle(const MerkleOptions& options);
 
 struct SearchOptions {
   std::string device;
   std::string algorithm = "sha256";
   std::string prefix;
   std::optional<std::string> prefix_hex;
-  std::string nonce;
-  std::string amoveo;
+  std::string suffix;
+  std::optional<std::string> suffix_hex;
+  std::optional<std::string> nonce;
+  std::optional<std::string> zero_bits;
+  std::optional<std::string> target;
+  std::optional<std::string> amoveo;
+  std::optional<std::string> bitcoin;
   std::string from = "0";
   std::optional<std::string> count;
+  std::optional<std::string> checkpoint;
   bool all = false;
   bool json = false;
 };
 int run_search(const SearchOptions& options);
+
+struct MineOptions {
+  std::string device;
+  std::string url;
+  std::optional<std::string> address;
+  std::optional<std::string> shares;
+};
+int run_mine(const MineOptions& options);
 
 struct AesOptions {
   std::string device;
@@ -55,8 +87,10 @@ struct CalcOptions {
   std::string output = "-";
   std::string operation;
   std::vector<std::string> operands;
+  std::optional<std::string> batch;
 };
 int run_calc(const CalcOptions& options);
+int run_powmod_batch(const CalcOptions& options);
 
 struct PiOptions {
   std::string device;

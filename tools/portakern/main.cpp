@@ -2,6 +2,7 @@
 
 #include "tools/common/command_line.hpp"
 #include "tools/portakern/commands.hpp"
+#include "tools/portakern/search/declare.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -19,24 +20,32 @@ void add_command(CLI::App& app, int& status, const std::string& name, const std:
 }
 
 void declare_hash(CLI::App& command, HashOptions& options) {
-  command.add_option("-a,--algorithm", options.algorithm, "cubehash16/32-512, the hash of X11")->type_name("ALGO");
-  auto* lines = command.add_flag("--lines", options.lines, "Print a digest for each line, which is 64 bytes");
+  add_algorithm_option(command, options.algorithm);
+  auto* lines = command.add_flag("--lines", options.lines, "Print a digest for each line");
   command.add_flag("--hex", options.hex, "The lines are hex")->needs(lines);
+  auto* check = command.add_flag("-c,--check", options.check, "Check the sums that the files list")->excludes(lines);
+  command.add_flag("--quiet", options.quiet, "Print no line for a file that is right")->needs(check);
+  command.add_flag("--status", options.status, "Let the exit status alone tell")->needs(check);
+  command.add_flag("--strict", options.strict, "Fail on a line that is no checksum")->needs(check);
+  command.add_flag("-w,--warn", options.warn, "Name each such line")->needs(check);
+  command.add_flag("--ignore-missing", options.ignore_missing, "Pass over listed files that are not there")
+      ->needs(check);
+  command.add_flag("-r,--recursive", options.recursive, "Walk folders, in sorted order")->excludes(lines, check);
   command.add_option("FILE", options.files, "Files to read; - or none is standard input")->type_name("");
 }
 
-void declare_search(CLI::App& command, SearchOptions& options) {
-  command.add_option("-a,--algorithm", options.algorithm, "sha256")->type_name("ALGO");
-  auto* prefix = command.add_option("--prefix", options.prefix, "The message before the nonce");
-  command.add_option("--prefix-hex", options.prefix_hex, "The same in hex")->type_name("HEX")->excludes(prefix);
-  command.add_option("--nonce", options.nonce, "The nonce's encoding")->type_name("be:BYTES")->required();
-  command.add_option("--amoveo", options.amoveo, "A hit's Amoveo score is above this")
-      ->type_name("DIFFICULTY")
-      ->required();
-  command.add_option("--from", options.from, "The first nonce; default 0")->type_name("N");
-  command.add_option("--count", options.count, "How many nonces; default all that follow")->type_name("N");
-  command.add_flag("--all", options.all, "Print every hit, and not only the lowest");
-  command.add_flag("--json", options.json, "Print a JSON object for each hit");
+void declare_merkle(CLI::App& command, MerkleOptions& options) {
+  command.add_flag("--bitcoin", options.bitcoin, "Bitcoin's tree, with hashes in block-explorer order");
+  command.add_flag("--rfc6962", options.rfc6962, "Certificate Transparency's tree");
+  auto* hex = command.add_flag("--hex", options.hex, "The leaves' data are hex");
+  command.add_flag("--leaf-hashes", options.leaf_hashes, "The lines are the leaves' hashes")->excludes(hex);
+  command.add_option("FILE", options.file, "A leaf on each line; - or none is standard input")->type_name("");
+}
+
+void declare_mine(CLI::App& command, MineOptions& options) {
+  command.add_option("--url", options.url, "A pool, or a node's internal port")->type_name("URL")->required();
+  command.add_option("--address", options.address, "Your public key, for a pool")->type_name("PUBKEY");
+  command.add_option("--shares", options.shares, "Stop after this many are accepted")->type_name("N");
 }
 
 void declare_aes(CLI::App& command, AesOptions& options) {
@@ -63,10 +72,14 @@ void declare_calc(CLI::App& command, CalcOptions& options) {
   command.add_flag("--hex", options.hex, "Print the result in hex");
   command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
   command
-      .add_option("OP", options.operation, "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, sqrt, pow")
+      .add_option("OP", options.operation,
+                  "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, sqrt, pow, powmod")
       ->type_name("")
       ->required();
-  command.add_option("OPERAND", options.operands, "Decimal, 0x and hex, or @FILE")->type_name("")->required();
+  auto* operands = command.add_option("OPERAND", options.operands, "Decimal, 0x and hex, or @FILE")->type_name("");
+  command.add_option("--batch", options.batch, "powmod: a base, an exponent and a modulus on each line")
+      ->type_name("FILE")
+      ->excludes(operands);
 }
 
 void declare_pi(CLI::App& command, PiOptions& options) {
@@ -84,11 +97,13 @@ int run(int argc, char** argv) {
   CLI::App app("Hashing, proof-of-work search, AES and big integers on any OpenCL device.", "portakern");
   app.require_subcommand(0, 1);
   int status = done;
-  add_command(app, status, "hash", "Hash each line of files", "-a cubehash16/32-512 --lines --hex slots.txt",
+  add_command(app, status, "hash", "Hash files or lines, or check a list of sums", "-r photos > photos.sha256",
               declare_hash, run_hash);
-  add_command(app, status, "search", "Search for a proof of work",
-              "--prefix 'thirty-two bytes of work, then 15 of the nonce.' --nonce be:8 --amoveo 5000", declare_search,
-              run_search);
+  add_command(app, status, "merkle", "Print a Merkle root", "--bitcoin --leaf-hashes txids.txt", declare_merkle,
+              run_merkle);
+  add_command(app, status, "search", "Search for a proof of work", "--prefix hello --nonce decimal --zero-bits 24",
+              declare_search, run_search);
+  add_command(app, status, "mine", "Mine Amoveo", "--url http://localhost:8081", declare_mine, run_mine);
   add_command(app, status, "aes", "Encrypt or decrypt a file",
               "encrypt --mode gcm --key-file key.hex --iv $(cat iv.hex) -i data -o data.aes", declare_aes, run_aes);
   add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);

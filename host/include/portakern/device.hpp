@@ -42,6 +42,10 @@ class Device {
   /// a name in any letter case. An empty spec means PORTAKERN_DEVICE or, without that, any device. Throws NoDevice.
   [[nodiscard]] static Device open(std::string_view spec = {});
 
+  /// Opens the best match of each spec in a comma list or, for "all", every device, a card that both back ends see
+  /// only once.
+  [[nodiscard]] static std::vector<Device> open_several(std::string_view specs = {});
+
   // No move operations, so that no Device is ever empty.
   Device(const Device&) = default;
   Device& operator=(const Device&) = default;

@@ -94,6 +94,9 @@ struct Division {
 [[nodiscard]] Integer sqrt(const Integer& a);
 /// 0^0 is 1.
 [[nodiscard]] Integer pow(const Integer& base, std::uint64_t exponent);
+/// From 0 to modulus - 1. A negative exponent, or a modulus below 1, is a BadArgument. For many at once, see
+/// <portakern/modular.hpp>.
+[[nodiscard]] Integer powmod(const Integer& base, const Integer& exponent, const Integer& modulus);
 [[nodiscard]] inline Integer abs(const Integer& a) { return a.sign() < 0 ? -a : a; }
 
 /// Writes to_string() or, after std::hex, to_hex().

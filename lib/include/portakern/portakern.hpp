@@ -7,7 +7,10 @@
 #include <portakern/aes_stream.hpp>
 #include <portakern/cubehash.hpp>
 #include <portakern/device.hpp>
+#include <portakern/hash.hpp>
 #include <portakern/integer.hpp>
 #include <portakern/limbs.hpp>
+#include <portakern/merkle.hpp>
+#include <portakern/modular.hpp>
 #include <portakern/pi.hpp>
 #include <portakern/search.hpp>

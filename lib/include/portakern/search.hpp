@@ -3,31 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <portakern/control.hpp>
 #include <portakern/device.hpp>
+#include <portakern/puzzle.hpp>
 
 namespace portakern {
-
-/// A nonce written as 1 to 8 bytes, the highest first.
-struct BigEndianNonce {
-  unsigned bytes = 8;
-};
-
-/// Amoveo's test. With z the digest's leading zero bits and m the eight bits after its first one, the score
-/// 256 z + m must be greater than the difficulty.
-struct AmoveoScore {
-  std::uint32_t difficulty = 0;
-};
-
-/// A hit is a nonce for which the SHA-256 digest of the prefix and the nonce passes the test.
-/// Those two have 55 bytes together: Amoveo's 32 bytes of work and its 23-byte nonce, whose end is searched.
-struct Puzzle {
-  std::vector<std::uint8_t> prefix{};
-  BigEndianNonce nonce{};
-  AmoveoScore test{};
-};
 
 /// Without a count, the range runs to the last nonce that the encoding holds. One that passes it is a BadArgument.
 struct NonceRange {
@@ -42,12 +25,25 @@ struct Hit {
   std::vector<std::uint8_t> digest;
 };
 
-/// The lowest hit, or nothing if the range has none. Progress is counted in nonces.
-[[nodiscard]] std::optional<Hit> search(const Device& device, const Puzzle& puzzle, const NonceRange& range = {},
-                                        const Control& control = {});
+/// One device or several, which take pieces of the range as they finish. The hits are the same however many there are.
+struct SearchDevices {
+  SearchDevices(const Device& device) : devices{device} {}
+  SearchDevices(std::vector<Device> several) : devices(std::move(several)) {}
+
+  std::vector<Device> devices;
+  /// Told of a device that has failed, and whose piece the others take. The last one's error is thrown instead.
+  std::function<void(const Device&, const Error&)> on_failure{};
+};
+
+/// The lowest hit, or nothing if the range has none.
+///
+/// Callbacks run on the calling thread. Progress counts nonces from the range's start, all of whose hits have been
+/// passed on, so a later search may go on from there.
+[[nodiscard]] std::optional<Hit> search(const SearchDevices& devices, const Puzzle& puzzle,
+                                        const NonceRange& range = {}, const Control& control = {});
 
 /// Passes every hit to `on_hit`, in ascending order and in bounded memory.
-void search_all(const Device& device, const Puzzle& puzzle, const NonceRange& range,
+void search_all(const SearchDevices& devices, const Puzzle& puzzle, const NonceRange& range,
                 const std::function<void(const Hit&)>& on_hit, const Control& control = {});
 
 }  // namespace portakern

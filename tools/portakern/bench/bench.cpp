@@ -17,7 +17,7 @@ namespace {
 std::vector<Row> chosen_rows(const std::vector<std::string>& prefixes) {
   std::vector<Row> rows;
   std::string names;
-  for (const auto& family : {ceiling_rows(), hash_rows(), search_rows(), aes_rows(), integer_rows()}) {
+  for (const auto& family : {ceiling_rows(), hash_rows(), search_rows(), aes_rows(), integer_rows(), modular_rows()}) {
     for (const Row& row : family) {
       names += fmt::format(" {}", row.name);
       const auto starts_row = [&](const std::string& prefix) { return row.name.starts_with(prefix); };

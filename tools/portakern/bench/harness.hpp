@@ -59,5 +59,6 @@ std::vector<Row> hash_rows();
 std::vector<Row> search_rows();
 std::vector<Row> aes_rows();
 std::vector<Row> integer_rows();
+std::vector<Row> modular_rows();
 
 }  // namespace portakern::tools

@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cmath>
+
 #include <portakern/cubehash.hpp>
+#include <portakern/merkle.hpp>
 
 #include "lib/bench/kernels.hpp"
 #include "lib/cubehash/core.hpp"
@@ -25,8 +29,88 @@ Measurement x11(const Harness& harness) {
   return {static_cast<double>(count) / seconds / 1e6, count, seconds};
 }
 
+// Hashes `bytes`, cut at `offset(i)`.
+template <class Offset>
+Measurement hash_on_device(const Harness& harness, const HashFunction& function, const View<std::uint8_t>& bytes,
+                           const Messages& messages, const Offset& offset) {
+  const Device& device = harness.device();
+  const std::size_t size = function.digest_size();
+  const auto digests = device.allocate<std::uint8_t>(messages.count() * size);
+  const double seconds =
+      harness.seconds_per_call([&] { static_cast<void>(hash(device, function, messages, digests)); });
+  for (const std::size_t i : sample_places(messages.count())) {
+    const auto expected = Hasher(function).update(device, bytes.subview(offset(i), offset(i + 1) - offset(i))).finish();
+    require_right(device.download(digests.subview(i * size, size)) == expected);
+  }
+  return in_gigabytes(offset(messages.count()), seconds);
+}
+
+Measurement records(const Harness& harness, const HashFunction& function, std::size_t full_count, std::size_t size) {
+  const std::size_t count = harness.size(full_count, full_count / 64, static_cast<double>(size), 1.2);
+  const auto bytes = harness.random_words(count * size / 4, 2).as<std::uint8_t>();
+  return hash_on_device(harness, function, bytes, Messages::records(bytes, count, size),
+                        [&](std::size_t i) { return i * size; });
+}
+
+Measurement cubehash_4k(const Harness& harness) { return records(harness, HashFunction::cubehash(), 1 << 20, 4096); }
+
+Measurement sha256_1k(const Harness& harness) { return records(harness, HashFunction::sha256(), 1 << 21, 1024); }
+
+Measurement sha256_mixed(const Harness& harness) {
+  constexpr double above_mean_size = 2600;
+  std::vector<std::uint64_t> offsets(harness.size(1 << 21, 1 << 14, above_mean_size, 1.2) + 1);
+  for (std::size_t i = 1; i < offsets.size(); ++i) {
+    offsets[i] = offsets[i - 1] + static_cast<std::uint64_t>(std::exp2(4 + 10 * (core::random_word(3, i) / 0x1p32)));
+  }
+  const auto bytes = harness.random_words(offsets.back() / 4 + 1, 4).as<std::uint8_t>();
+  return hash_on_device(harness, HashFunction::sha256(), bytes,
+                        Messages::column(bytes, harness.device().upload(offsets)),
+                        [&](std::size_t i) { return offsets[i]; });
+}
+
+Measurement sha256_host(const Harness& harness) {
+  constexpr std::size_t size = 1024;
+  const Device& device = harness.device();
+  const HashFunction function = HashFunction::sha256();
+  const std::size_t count = harness.size(1 << 21, 1 << 15, size);
+  const auto bytes = device.allocate_pinned<std::uint8_t>(count * size);
+  const auto digests = device.allocate_pinned<std::uint8_t>(count * 32);
+  device.copy(harness.random_words(count * size / 4, 5).as<std::uint8_t>(), std::span(bytes));
+  const double seconds =
+      harness.seconds_per_call([&] { hash(device, function, HostMessages::records(bytes, count, size), digests); });
+  for (const std::size_t i : sample_places(count)) {
+    const auto expected = Hasher(function).update(std::span(bytes).subspan(i * size, size)).finish();
+    require_right(std::ranges::equal(std::span(digests).subspan(32 * i, 32), expected));
+  }
+  return in_gigabytes(bytes.size(), seconds);
+}
+
+Measurement merkle_bitcoin(const Harness& harness) {
+  const Device& device = harness.device();
+  const std::size_t count = harness.size(1 << 24, 1 << 18, 32, 2.5);
+  const auto leaves = harness.random_words(8 * count, 6).as<std::uint8_t>();
+  const auto root = device.allocate<std::uint8_t>(32);
+  const double seconds = harness.seconds_per_call([&] { merkle_root(device, MerkleScheme::bitcoin, leaves, root); });
+
+  // The host follows some paths through the whole tree, up to that root.
+  const auto levels = merkle_tree(device, MerkleScheme::bitcoin, leaves);
+  require_right(device.download(levels.back()) == device.download(root));
+  for (const std::size_t leaf : sample_places(count)) {
+    for (std::size_t level = 1; level < levels.size(); ++level) {
+      const auto children = levels[level - 1].subview(64 * (leaf >> level), 64);
+      require_right(device.download(levels[level].subview(32 * (leaf >> level), 32)) ==
+                    Hasher(HashFunction::sha256d()).update(device, children).finish());
+    }
+  }
+  return {seconds * 1e3, count, seconds};
+}
+
 }  // namespace
 
-std::vector<Row> hash_rows() { return {{"cubehash.x11", "MH/s", "messages", x11}}; }
+std::vector<Row> hash_rows() {
+  return {{"cubehash.x11", "MH/s", "messages", x11},     {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
+          {"sha256.1k", "GB/s", "bytes", sha256_1k},     {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
+          {"sha256.host", "GB/s", "bytes", sha256_host}, {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+}
 
 }  // namespace portakern::tools

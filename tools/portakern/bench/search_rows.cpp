@@ -1,4 +1,5 @@
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include <portakern/search.hpp>
@@ -8,23 +9,62 @@
 namespace portakern::tools {
 namespace {
 
-Measurement amoveo(const Harness& harness) {
-  const std::size_t count = harness.size(std::size_t{1} << 33, 1 << 23);
-  // The range is expected to hold 128 hits. The library checks each, and a count far from that means lost ones.
-  const auto zero_bits = static_cast<std::uint32_t>(std::countr_zero(count / 128));
-  Puzzle puzzle{std::vector<std::uint8_t>(47), {8}, {256 * zero_bits - 1}};
-  std::iota(puzzle.prefix.begin(), puzzle.prefix.end(), std::uint8_t{1});
+constexpr std::size_t expected_hits = 128;
+
+std::vector<std::uint8_t> counting_bytes(std::size_t size) {
+  std::vector<std::uint8_t> bytes(size);
+  std::iota(bytes.begin(), bytes.end(), std::uint8_t{1});
+  return bytes;
+}
+
+// The library checks each hit, and a count far from the expected one means lost ones.
+Measurement measure(const Harness& harness, std::size_t full_count, Puzzle (*puzzle_for)(unsigned zero_bits)) {
+  const std::size_t count = harness.size(full_count, 1 << 23);
+  const Puzzle puzzle = puzzle_for(static_cast<unsigned>(std::countr_zero(count / expected_hits)));
   std::size_t hits = 0;
   const double seconds = harness.seconds_per_call([&] {
     hits = 0;
     search_all(harness.device(), puzzle, {0, count}, [&](const Hit&) { ++hits; });
   });
-  require_right(hits > 88 && hits < 168);
+  require_right(std::abs(static_cast<double>(hits) - expected_hits) < 3.5 * std::sqrt(expected_hits));
   return {static_cast<double>(count) / seconds / 1e9, count, seconds};
+}
+
+Measurement amoveo(const Harness& harness) {
+  return measure(harness, std::size_t{1} << 33, [](unsigned zero_bits) {
+    return amoveo_puzzle(counting_bytes(32), counting_bytes(15), 256 * zero_bits - 1);
+  });
+}
+
+Measurement bitcoin(const Harness& harness) {
+  return measure(harness, std::size_t{1} << 32, [](unsigned zero_bits) {
+    BitcoinTarget target;
+    target.bytes.at((zero_bits - 1) / 8) = static_cast<std::uint8_t>(0x80 >> (zero_bits - 1) % 8);
+    return bitcoin_puzzle(counting_bytes(80), target);
+  });
+}
+
+Measurement decimal(const Harness& harness) {
+  return measure(harness, std::size_t{1} << 33, [](unsigned zero_bits) {
+    return Puzzle{.prefix = counting_bytes(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{zero_bits}};
+  });
+}
+
+// No fast build has this layout.
+Measurement general(const Harness& harness) {
+  return measure(harness, std::size_t{1} << 32, [](unsigned zero_bits) {
+    return Puzzle{
+        HashFunction::sha256(), counting_bytes(27), {NonceFormat::hex}, counting_bytes(9), ZeroBits{zero_bits}};
+  });
 }
 
 }  // namespace
 
-std::vector<Row> search_rows() { return {{"search.amoveo", "GH/s", "nonces", amoveo}}; }
+std::vector<Row> search_rows() {
+  return {{"search.amoveo", "GH/s", "nonces", amoveo},
+          {"search.bitcoin", "GH/s", "nonces", bitcoin},
+          {"search.decimal", "GH/s", "nonces", decimal},
+          {"search.general", "GH/s", "nonces", general}};
+}
 
 }  // namespace portakern::tools

@@ -45,6 +45,7 @@ constexpr std::array operations{
     Operation{"shr", 2, [](const Operands& x) { return x[0] >> count_of(x[1], "shift"); }},
     Operation{"sqrt", 1, [](const Operands& x) { return sqrt(x[0]); }},
     Operation{"pow", 2, [](const Operands& x) { return pow(x[0], count_of(x[1], "exponent")); }},
+    Operation{"powmod", 3, [](const Operands& x) { return powmod(x[0], x[1], x[2]); }},
 };
 
 const Operation& operation_of(const CalcOptions& options) {
@@ -69,6 +70,7 @@ Integer read_operand(const Device& device, const std::string& text, std::size_t 
 }  // namespace
 
 int run_calc(const CalcOptions& options) {
+  if (options.batch) return run_powmod_batch(options);
   const Operation& operation = operation_of(options);
   const Device device = open_chosen_device(options.device);
   Output output(options.output);

@@ -1,0 +1,182 @@
+#include "lib/hash/batch.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "host/arithmetic.hpp"
+#include "host/region.hpp"
+#include "host/runtime.hpp"
+#include "lib/hash/sort.hpp"
+#include "lib/parallel.hpp"
+#include "lib/source.hpp"
+
+namespace portakern {
+
+using namespace detail;
+using core::HashJob;
+
+namespace {
+
+// An item does this much in a launch at most. With a GPU full of such items, that is under 100 ms.
+constexpr double operations_per_pass = 1 << 22;
+// How many times as long one lane of a device takes for a message as one core of the host.
+constexpr double lane_slowness = 8;
+
+// Two at least, so that an empty message is short.
+std::uint64_t blocks_per_pass(const HashPlan& plan) {
+  return static_cast<std::uint64_t>(
+      std::clamp<double>(operations_per_pass / plan.block_operations, 2, core::most_short_blocks));
+}
+
+// One batch's launches.
+class Run {
+ public:
+  Run(Program program, const HashFunction& function, const View<const std::uint8_t>& bytes,
+      const View<std::uint8_t>& digests)
+      : program_(std::move(program)), function_(function), bytes_(bytes), digests_(digests) {}
+
+  void short_records(const core::HashLayout& layout) const {
+    launch(layout.count, {}, layout, 0, plan().blocks_for(layout.longest), {});
+  }
+
+  void short_jobs(const View<const std::uint64_t>& jobs, std::size_t longest) const {
+    launch(jobs.size() / words_per_job, jobs, {}, 0, plan().blocks_for(longest), {});
+  }
+
+  // Gives the host as many of the longest as makes the whole take least time.
+  void long_jobs(std::vector<HashJob> jobs) const {
+    std::sort(jobs.begin(), jobs.end(), [](const HashJob& a, const HashJob& b) { return a.bits > b.bits; });
+    const auto bits = [&](std::size_t i) { return i < jobs.size() ? static_cast<double>(jobs[i].bits) : 0; };
+    std::size_t for_host = 0;
+    double least_time = lane_slowness * bits(0);
+    double host_bits = 0;
+    const auto threads = static_cast<double>(host_threads());
+    for (std::size_t count = 1; count <= jobs.size(); ++count) {
+      host_bits += bits(count - 1);
+      const double time = std::max(bits(0), host_bits / threads) + lane_slowness * bits(count);
+      if (time < least_time) std::tie(least_time, for_host) = std::pair(time, count);
+    }
+    run_in_parallel(for_host, [&](std::size_t i) { on_host(jobs[i]); });
+    in_passes(std::span(jobs).subspan(for_host), blocks_per_pass(plan()));
+  }
+
+  // The jobs are sorted, the longest first.
+  void in_passes(std::span<const HashJob> jobs, std::uint64_t pass_blocks) const {
+    if (jobs.empty()) return;
+    const Device& device = program_.device();
+    const auto on_device = device.runtime().send(jobs).as<std::uint64_t>();
+    const auto states =
+        device.allocate<std::uint32_t>(round_up(jobs.size(), program_.variant().word_lanes) * plan().kind->state_words);
+    for (std::uint64_t block = 0; !jobs.empty();) {
+      launch(jobs.size(), on_device, {}, block, block + pass_blocks, states);
+      block += pass_blocks;
+      while (!jobs.empty() && plan().blocks_for(jobs.back().bits / 8) <= block) jobs = jobs.first(jobs.size() - 1);
+    }
+    device.zero(states);  // They tell of a key.
+  }
+
+ private:
+  [[nodiscard]] const HashPlan& plan() const { return function_.plan(); }
+
+  void on_host(const HashJob& job) const {
+    const Device& device = program_.device();
+    const auto last = device.download(bytes_.subview(job.start + job.bits / 8, job.bits % 8 != 0 ? 1 : 0));
+    const auto digest = Hasher(function_)
+                            .update(device, bytes_.subview(job.start, job.bits / 8))
+                            .finish(last.empty() ? 0 : last[0], job.bits % 8);
+    device.copy(digest, digests_.subview(job.index * digest.size(), digest.size()));
+  }
+
+  void launch(std::uint64_t count, const View<const std::uint64_t>& jobs, const core::HashLayout& records,
+              std::uint64_t first_block, std::uint64_t end_block, const View<std::uint32_t>& states) const {
+    const Grid grid = program_.grid_for(divide_up(count, program_.variant().word_lanes),
+                                        plan().operations_for(end_block - first_block));
+    program_.launch("hash_messages", grid, plan().setup, count, jobs.empty() ? 0U : 1U, records.stride, records.longest,
+                    first_block, end_block, std::uint64_t{bytes_.size()}, bytes_, jobs, states, digests_);
+  }
+
+  Program program_;
+  const HashFunction& function_;
+  const View<const std::uint8_t>& bytes_;
+  const View<std::uint8_t>& digests_;
+};
+
+}  // namespace
+
+std::string detail::hash_text(std::string_view hash) {
+  return text_of({"hash/setup.cl", fmt::format("{}/core.cl", hash), fmt::format("{}/hash.cl", hash)});
+}
+
+std::string detail::batch_source(Language language, const Variant& variant, std::string_view hash) {
+  return compose_source(language, variant, Words::lane_parallel, {}) + hash_text(hash) +
+         text_of({"hash/padding.cl", "hash/batch.cl"});
+}
+
+bool detail::hashes_known_batch(const Program& program, const HashFunction& function) {
+  const Device& device = program.device();
+  std::vector<std::uint8_t> bytes(120);
+  std::iota(bytes.begin(), bytes.end(), std::uint8_t{1});
+  const View<const std::uint8_t> on_device = device.upload(bytes);
+  const auto digests = device.allocate<std::uint8_t>(2 * function.digest_size());
+  const std::array<HashJob, 2> jobs{{{7, 8 * 100, 1}, {0, 8 * 3, 0}}};
+  Run(program, function, on_device, digests).in_passes(jobs, 1);
+
+  auto expected = Hasher(function).update(std::span(bytes).first(3)).finish();
+  std::ranges::copy(Hasher(function).update(std::span(bytes).subspan(7, 100)).finish(), std::back_inserter(expected));
+  return device.download(digests) == expected;
+}
+
+std::size_t detail::longest_short_message(const HashPlan& plan) {
+  return blocks_per_pass(plan) * plan.setup.block_bytes - plan.overhead() - 1;
+}
+
+Verdict detail::hash_batch(const Device& device, const HashFunction& function, const Messages::Parts& messages,
+                           const View<std::uint8_t>& digests) {
+  const HashPlan& plan = function.plan();
+  const core::HashLayout layout =
+      layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty(), messages.base);
+  Verdict verdict(device, [layout](std::size_t item) { refuse_message(layout, item); });
+  if (layout.count == 0) return verdict;
+  const Run run(Program(device, *plan.kind->batch), function, messages.bytes, digests);
+  const bool all_short = layout.longest <= longest_short_message(plan);
+  if (all_short && layout.offset_words == 0 && layout.has_bit_lengths == 0) {
+    run.short_records(layout);
+    return verdict;
+  }
+
+  const SortedJobs sorted = sort_jobs(device, plan, messages, layout, verdict);
+  if (all_short) {
+    run.short_jobs(sorted.jobs, layout.longest);
+    return verdict;
+  }
+  const auto counts = device.download(sorted.counts);
+  const std::size_t long_words = words_per_job * counts.front();
+  auto long_jobs = device.download(sorted.jobs.first(long_words).as<HashJob>());
+  run.short_jobs(sorted.jobs.subview(long_words), counts.back());
+  run.long_jobs(std::move(long_jobs));
+  return verdict;
+}
+
+Verdict hash(const Device& device, const HashFunction& function, const Messages& messages,
+             const View<std::uint8_t>& digests) {
+  if (messages.count() > std::numeric_limits<std::uint32_t>::max()) {
+    throw LimitExceeded(fmt::format("the batch has {} messages; give fewer than 2^32 at a time", messages.count()));
+  }
+  check_digests_size(function, messages.count(), digests.size());
+  const Messages::Parts& parts = messages.parts();
+  // The offsets and the bit lengths are all read before any digest is written.
+  check_overlap(parts.offsets, digests);
+  check_overlap(parts.bit_lengths, digests);
+  if (!check_overlap(parts.bytes, digests)) return hash_batch(device, function, parts, digests);
+
+  const auto apart = device.allocate<std::uint8_t>(digests.size());
+  device.copy(digests, apart);  // So that a bad item's place stays as it is.
+  Verdict verdict = hash_batch(device, function, parts, apart);
+  device.copy(apart, digests);
+  return verdict;
+}
+
+}  // namespace portakern

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <cstring>
+
+#include "host/arithmetic.hpp"
+#include "host/pipeline.hpp"
+#include "host/region.hpp"
+#include "lib/hash/batch.hpp"
+#include "lib/hash/state.hpp"
+#include "lib/parallel.hpp"
+
+namespace portakern {
+
+using namespace detail;
+
+namespace {
+
+// A message's offset, its bit length and its job.
+constexpr std::size_t bookkeeping_size = 40;
+
+// Streams a batch's short messages through the device, while the host's cores hash the long ones.
+class HostRun {
+ public:
+  HostRun(const Device& device, const HashFunction& function, const HostMessages::Parts& messages)
+      : device_(device),
+        function_(function),
+        messages_(messages),
+        layout_(layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty())),
+        pipeline_(device),
+        // A chunk with fewer messages than this leaves would be slower than the host.
+        longest_short_(std::min(longest_short_message(function.plan()), pipeline_.chunk_size() / 8 / host_threads())) {}
+
+  // Whether writing `digests` would change what is still to be read.
+  [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {
+    const auto starts_at = [&](const auto& input) {
+      return check_overlap(std::as_bytes(input), std::as_bytes(digests));
+    };
+    const auto listed = std::ranges::count_if(messages_.list, starts_at);
+    return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) + listed > 0;
+  }
+
+  void hash_into(std::span<std::uint8_t> digests) {
+    const std::vector<std::size_t> long_ones = find_long_messages();
+    const auto hash_long = [&](std::size_t i) {
+      const std::size_t index = long_ones[i];
+      const std::uint64_t bits = bits_of(index);
+      HashState state(function_);
+      state.update(bytes_of(index).first(bits / 8));
+      const auto last = bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
+      std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
+    };
+    run_in_parallel(long_ones.size(), hash_long, [&] {
+      std::size_t first = 0;
+      for (const std::size_t index : long_ones) stream(std::exchange(first, index + 1), index, digests);
+      stream(first, layout_.count, digests);
+      pipeline_.finish();
+    });
+  }
+
+ private:
+  [[nodiscard]] bool is_list() const { return !messages_.list.empty(); }
+  [[nodiscard]] bool is_records() const { return !is_list() && layout_.offset_words == 0; }
+
+  [[nodiscard]] std::uint64_t offset(std::size_t index) const {
+    if (layout_.offset_words == 0) return index * layout_.stride;
+    std::array<std::uint32_t, 2> words{};
+    for (std::size_t i = 0; i < layout_.offset_words; ++i) {
+      std::memcpy(&words.at(i), &messages_.offsets[4 * (index * layout_.offset_words + i)], 4);
+    }
+    return std::uint64_t{words[1]} << 32 | words[0];
+  }
+
+  [[nodiscard]] std::span<const std::uint8_t> bytes_of(std::size_t index) const {
+    if (is_list()) return messages_.list[index];
+    return messages_.bytes.subspan(offset(index), is_records() ? layout_.longest : offset(index + 1) - offset(index));
+  }
+
+  [[nodiscard]] std::uint64_t bits_of(std::size_t index) const {
+    return layout_.has_bit_lengths != 0 ? messages_.bit_lengths[index] : 8 * bytes_of(index).size();
+  }
+
+  // Checks every message too.
+  [[nodiscard]] std::vector<std::size_t> find_long_messages() const {
+    std::vector<std::size_t> indices;
+    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_) return indices;
+    core::HashLayout layout = layout_;
+    for (std::size_t i = 0; i < layout.count; ++i) {
+      if (is_list()) layout.longest = messages_.list[i].size();
+      const std::uint64_t bits = layout.has_bit_lengths != 0 ? messages_.bit_lengths[i] : 0;
+      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits).index != i) refuse_message(layout_, i);
+      if (bytes_of(i).size() > longest_short_) indices.push_back(i);
+    }
+    return indices;
+  }
+
+  void stream(std::size_t first, std::size_t end, std::span<std::uint8_t> digests) {
+    const std::size_t room = pipeline_.chunk_size();
+    const std::size_t extra = function_.digest_size() + bookkeeping_size;
+    while (first < end) {
+      MessageShape chunk = messages_.shape;
+      if (is_records()) {
+        chunk.count = std::min(end - first, 1 + (room - chunk.longest) / (std::min(chunk.stride, room) + extra));
+      } else {
+        chunk.count = chunk.longest = 0;
+        for (std::size_t used = 0; used < room && first + chunk.count < end; ++chunk.count) {
+          const std::size_t size = bytes_of(first + chunk.count).size();
+          chunk.longest = std::max(chunk.longest, size);
+          used += size + extra;
+        }
+      }
+      const auto output = digests.subspan(first * function_.digest_size(), chunk.count * function_.digest_size());
+      is_list() ? push_listed(first, chunk, output) : push_in_one_piece(first, chunk, output);
+      first += chunk.count;
+    }
+  }
+
+  [[nodiscard]] std::span<const std::byte> bit_lengths(std::size_t first, std::size_t count) const {
+    return std::as_bytes(
+        messages_.bit_lengths.subspan(first * layout_.has_bit_lengths, count * layout_.has_bit_lengths));
+  }
+
+  void push_in_one_piece(std::size_t first, const MessageShape& chunk, std::span<std::uint8_t> output) {
+    const std::size_t last = first + chunk.count - 1;
+    const std::uint64_t base = offset(first);
+    const auto bytes = messages_.bytes.subspan(base, offset(last) + bytes_of(last).size() - base);
+    const auto offsets = messages_.offsets.subspan(first * chunk.offset_size, (chunk.count + 1) * chunk.offset_size);
+    pipeline_.push({std::as_bytes(bytes), offsets, bit_lengths(first, chunk.count)}, std::as_writable_bytes(output),
+                   [&](std::span<const View<const std::uint8_t>> in, const View<std::uint8_t>& out) {
+                     queue({in[0], in[1].as<std::uint32_t>(), chunk, in[2].as<std::uint64_t>(), base}, out);
+                   });
+  }
+
+  // As a column: its offsets, its bit lengths, and its bytes.
+  void push_listed(std::size_t first, MessageShape chunk, std::span<std::uint8_t> output) {
+    chunk.offset_size = sizeof(std::uint64_t);
+    const auto list = std::span(messages_.list).subspan(first, chunk.count);
+    std::vector<std::uint64_t> offsets{0};
+    for (const auto& message : list) offsets.push_back(offsets.back() + message.size());
+    const auto lengths = bit_lengths(first, chunk.count);
+    const std::size_t lengths_at = offsets.size() * chunk.offset_size;
+    const std::size_t bytes_at = lengths_at + lengths.size();
+    const auto pack = [&](std::span<std::uint8_t> to) {
+      std::memcpy(to.data(), offsets.data(), lengths_at);
+      std::ranges::copy(lengths, std::as_writable_bytes(to.subspan(lengths_at)).begin());
+      auto next = to.subspan(bytes_at).begin();
+      for (const auto& message : list) next = std::copy(message.begin(), message.end(), next);
+    };
+    const auto work = [&](std::span<const View<const std::uint8_t>> in, const View<std::uint8_t>& out) {
+      queue({in[0].subview(bytes_at), in[0].first(lengths_at).as<std::uint32_t>(), chunk,
+             in[0].subview(lengths_at, lengths.size()).as<std::uint64_t>()},
+            out);
+    };
+    pipeline_.push_packed(bytes_at + offsets.back(), pack, output.size(), work,
+                          [output](std::span<const std::uint8_t> from) { std::ranges::copy(from, output.begin()); });
+  }
+
+  void queue(const Messages::Parts& chunk, const View<std::uint8_t>& digests) const {
+    static_cast<void>(hash_batch(device_, function_, chunk, digests));  // The host has checked them all.
+  }
+
+  const Device& device_;
+  const HashFunction& function_;
+  const HostMessages::Parts& messages_;
+  core::HashLayout layout_;
+  Pipeline pipeline_;
+  std::size_t longest_short_;
+};
+
+}  // namespace
+
+void hash(const Device& device, const HashFunction& function, const HostMessages& messages,
+          std::span<std::uint8_t> digests) {
+  check_digests_size(function, messages.count(), digests.size());
+  HostRun run(device, function, messages.parts());
+  if (run.is_in_place(digests)) {
+    std::ranges::copy(hash(device, function, messages), digests.begin());
+  } else {
+    run.hash_into(digests);
+  }
+}
+
+std::vector<std::uint8_t> hash(const Device& device, const HashFunction& function, const HostMessages& messages) {
+  std::vector<std::uint8_t> digests(bytes_of(messages.count(), function.digest_size()));
+  HostRun(device, function, messages.parts()).hash_into(digests);
+  return digests;
+}
+
+}  // namespace portakern

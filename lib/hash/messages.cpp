@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "lib/hash/batch.hpp"
+
+namespace portakern {
+
+using namespace detail;
+
+namespace {
+
+void check_bit_lengths(std::size_t lengths, std::size_t messages) {
+  if (lengths != messages) {
+    throw BadArgument(fmt::format("there are {} bit lengths for {} messages; give one for each", lengths, messages));
+  }
+}
+
+}  // namespace
+
+MessageShape detail::shape_of_records(std::size_t bytes, std::size_t count, std::size_t size, std::size_t stride) {
+  if (count > 0 && (size > bytes || (stride > 0 && count - 1 > (bytes - size) / stride))) {
+    throw BadArgument(
+        fmt::format("{} records of {} bytes, {} apart, pass the end of {} bytes", count, size, stride, bytes));
+  }
+  return {count, size, stride};
+}
+
+MessageShape detail::shape_of_column(std::size_t offsets, std::size_t offset_size, bool signed_offsets,
+                                     std::size_t longest) {
+  return {std::max<std::size_t>(offsets, 1) - 1, longest, 0, offset_size, signed_offsets};
+}
+
+Messages Messages::with_bit_lengths(const View<const std::uint64_t>& bits) const {
+  check_bit_lengths(bits.size(), count());
+  Messages cut = *this;
+  cut.parts_.bit_lengths = bits;
+  return cut;
+}
+
+HostMessages HostMessages::with_bit_lengths(std::span<const std::uint64_t> bits) const {
+  check_bit_lengths(bits.size(), count());
+  HostMessages cut = *this;
+  cut.parts_.bit_lengths = bits;
+  return cut;
+}
+
+core::HashLayout detail::layout_of(const MessageShape& shape, std::size_t size, bool has_bit_lengths,
+                                   std::uint64_t base) {
+  // Read without its sign, a negative offset is past this.
+  const std::uint64_t greatest = shape.signed_offsets && shape.offset_size == 4
+                                     ? std::numeric_limits<std::int32_t>::max()
+                                     : std::numeric_limits<std::int64_t>::max();
+  return {shape.count,
+          shape.stride,
+          std::min(shape.longest, size),
+          base,
+          std::min(base + size, greatest),
+          static_cast<std::uint32_t>(shape.offset_size / 4),
+          has_bit_lengths ? 1U : 0U};
+}
+
+void detail::refuse_message(const core::HashLayout& layout, std::size_t index) {
+  std::string causes;
+  if (layout.offset_words != 0) {
+    causes = fmt::format("its offsets go backwards or past the end, which is at {}", layout.last_offset);
+    if (layout.longest < layout.last_offset) causes += fmt::format(", or it has more than {} bytes", layout.longest);
+  }
+  if (layout.has_bit_lengths != 0) {
+    causes += fmt::format("{}its bit length is more than its bytes hold", causes.empty() ? "" : ", or ");
+  }
+  throw BadArgument(fmt::format("item {} of the batch is bad: {}", index, causes));
+}
+
+void detail::check_digests_size(const HashFunction& function, std::size_t count, std::size_t size) {
+  if (size != bytes_of(count, function.digest_size())) {
+    throw BadArgument(fmt::format("the output has {} bytes, but {} digests of {} take {}", size, count, function.name(),
+                                  count * function.digest_size()));
+  }
+}
+
+}  // namespace portakern

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <portakern/device.hpp>
+
+namespace portakern {
+
+namespace detail {
+struct HashPlan;
+class HashState;
+}  // namespace detail
+
+/// CubeHashI+R/B+F-H. The default is X11's CubeHash16/32-512.
+struct CubeHashParameters {
+  static constexpr unsigned max_rounds = 1 << 16;
+
+  unsigned initial_rounds = 160;  ///< From 1 to max_rounds, as are the other two.
+  unsigned block_rounds = 16;
+  unsigned block_bytes = 32;  ///< From 1 to 128.
+  unsigned final_rounds = 160;
+  unsigned digest_bits = 512;  ///< A multiple of 8, from 8 to 512.
+};
+
+/// A hash function with its parameters. It belongs to no device, and a copy is cheap.
+class HashFunction {
+ public:
+  [[nodiscard]] static HashFunction sha256();
+  /// SHA-256 of the SHA-256 digest, as Bitcoin has it.
+  [[nodiscard]] static HashFunction sha256d();
+  /// A key of any length. What the host derives from it is wiped when the last copy dies.
+  [[nodiscard]] static HashFunction hmac_sha256(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction cubehash(const CubeHashParameters& parameters = {});
+
+  /// "sha256", "sha256d", "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final rounds, in any letter
+  /// case. Anything else is a BadArgument.
+  [[nodiscard]] static HashFunction parse(std::string_view name);
+
+  HashFunction(const HashFunction&) = default;
+  HashFunction& operator=(const HashFunction&) = default;
+
+  /// Such as "sha256" or "cubehash160+16/32+160-512". It tells nothing of a key.
+  [[nodiscard]] const std::string& name() const;
+  /// In bytes.
+  [[nodiscard]] std::size_t digest_size() const;
+
+  /// For the library's own use.
+  explicit HashFunction(const detail::HashPlan& plan);
+  [[nodiscard]] const detail::HashPlan& plan() const { return *plan_; }
+
+ private:
+  std::shared_ptr<const detail::HashPlan> plan_;
+};
+
+/// Hashes one message, given in pieces of any sizes. That is serial work, so the calling thread does it.
+class Hasher {
+ public:
+  explicit Hasher(const HashFunction& function);
+  /// A copy goes on from the same place.
+  Hasher(const Hasher& other);
+  Hasher& operator=(const Hasher& other);
+  ~Hasher();
+
+  Hasher& update(std::span<const std::uint8_t> bytes);
+  Hasher& update(std::string_view text);
+  /// This waits for the device.
+  Hasher& update(const Device& device, const View<const std::uint8_t>& bytes);
+
+  /// The digest of all so far. More may follow.
+  [[nodiscard]] std::vector<std::uint8_t> finish() const;
+  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last.
+  [[nodiscard]] std::vector<std::uint8_t> finish(std::uint8_t last_byte, unsigned bits) const;
+
+ private:
+  std::unique_ptr<detail::HashState> state_;
+};
+
+}  // namespace portakern

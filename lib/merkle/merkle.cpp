@@ -1,0 +1,163 @@
+#include <portakern/merkle.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "host/arithmetic.hpp"
+#include "host/pipeline.hpp"
+#include "host/region.hpp"
+#include "lib/hash/plan.hpp"
+#include "lib/recipes.hpp"
+#include "lib/sha256/core.hpp"
+#include "lib/source.hpp"
+
+namespace portakern {
+
+using namespace detail;
+
+namespace {
+
+using Nodes = View<const std::uint8_t>;
+constexpr std::size_t node_size = sizeof(MerkleNode);
+constexpr double operations_per_node = 2700;
+
+std::size_t count_of(std::size_t size) {
+  if (size % node_size != 0) throw BadArgument(fmt::format("{} bytes are no whole number of 32-byte hashes", size));
+  return size / node_size;
+}
+
+unsigned height_of(std::size_t size) { return static_cast<unsigned>(std::bit_width(count_of(size) - 1)); }
+
+Nodes level_above(const Program& program, MerkleScheme scheme, const Nodes& below) {
+  const std::uint64_t count = below.size() / node_size;
+  const std::size_t parents = divide_up(count, 2);
+  const auto above = program.device().allocate<std::uint8_t>(parents * node_size);
+  program.launch("merkle_level",
+                 program.grid_for(divide_up(parents, program.variant().word_lanes), operations_per_node),
+                 scheme == MerkleScheme::bitcoin ? 1U : 0U, 1U, count, below, above);
+  return above;
+}
+
+// A part of a larger tree may have to go higher than its own root.
+void climb(const Device& device, MerkleScheme scheme, Nodes nodes, unsigned levels, const View<std::uint8_t>& top) {
+  for (unsigned level = 0; level < levels; ++level) nodes = level_above(Program(device, merkle_recipe), scheme, nodes);
+  device.copy(nodes, top);
+}
+
+// Appends the top of each subtree of that height.
+void add_subtrees(const Device& device, MerkleScheme scheme, std::span<const std::uint8_t> leaves, unsigned height,
+                  std::vector<std::uint8_t>& tops) {
+  const std::size_t subtree_size = node_size << height;
+  std::vector<MerkleNode> added(divide_up(leaves.size(), subtree_size));
+  Pipeline pipeline(device);
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    const auto rest = leaves.subspan(i * subtree_size);
+    pipeline.push({std::as_bytes(rest.first(std::min(subtree_size, rest.size())))},
+                  std::as_writable_bytes(std::span(added[i])),
+                  [&](auto inputs, const auto& top) { climb(device, scheme, inputs[0], height, top); });
+  }
+  pipeline.finish();
+  for (const MerkleNode& top : added) tops.insert(tops.end(), top.begin(), top.end());
+}
+
+bool gives_known_answer(const Program& program) {
+  const Device& device = program.device();
+  std::vector<std::uint32_t> words(16);
+  std::iota(words.begin(), words.end(), 0x9e3779b9);
+  const Nodes leaves = device.upload(words).as<std::uint8_t>();
+  return std::ranges::all_of(std::array{MerkleScheme::bitcoin, MerkleScheme::rfc6962}, [&](MerkleScheme scheme) {
+    std::vector<std::uint32_t> children(16);
+    std::ranges::transform(words, children.begin(), core::reverse_bytes);
+    std::vector<std::uint32_t> parent(8);
+    (scheme == MerkleScheme::bitcoin ? core::bitcoin_parent : core::rfc6962_parent)(children.data(), parent.data(), 1);
+    std::ranges::transform(parent, parent.begin(), core::reverse_bytes);
+    return device.download(level_above(program, scheme, leaves).as<std::uint32_t>()) == parent;
+  });
+}
+
+std::string source(Language language, const Variant& variant) {
+  return compose_source(language, variant, Words::lane_parallel,
+                        {"sha256/core.cl", "merkle/nodes.cl", "merkle/level.cl"});
+}
+
+}  // namespace
+
+const Recipe detail::merkle_recipe{"merkle", source, gives_known_answer};
+
+HashFunction merkle_leaf_function(MerkleScheme scheme) {
+  if (scheme == MerkleScheme::bitcoin) return HashFunction::sha256d();
+  HashPlan plan = HashFunction::sha256().plan();
+  plan.name = "rfc6962-leaf";
+  plan.setup.lead_bytes = 1;
+  return HashFunction(plan);
+}
+
+void merkle_root(const Device& device, MerkleScheme scheme, const Nodes& leaf_hashes, const View<std::uint8_t>& root) {
+  if (root.size() != node_size) throw BadArgument(fmt::format("the root has {} bytes, and needs 32", root.size()));
+  check_overlap(leaf_hashes, root);
+  if (!leaf_hashes.empty()) return climb(device, scheme, leaf_hashes, height_of(leaf_hashes.size()), root);
+  if (scheme == MerkleScheme::bitcoin) throw BadArgument("there is no leaf; a Bitcoin Merkle tree has at least one");
+  device.copy(device.runtime().send<std::uint8_t>(Hasher(HashFunction::sha256()).finish()), root);
+}
+
+MerkleNode merkle_root(const Device& device, MerkleScheme scheme, std::span<const std::uint8_t> leaf_hashes) {
+  MerkleHasher hasher(device, scheme);
+  hasher.update(leaf_hashes);
+  return hasher.finish();
+}
+
+Verdict merkle_root(const Device& device, MerkleScheme scheme, const Messages& leaves, const View<std::uint8_t>& root) {
+  const auto hashes = device.allocate<std::uint8_t>(bytes_of(leaves.count(), node_size));
+  Verdict verdict = hash(device, merkle_leaf_function(scheme), leaves, hashes);
+  merkle_root(device, scheme, hashes, root);
+  return verdict;
+}
+
+MerkleNode merkle_root(const Device& device, MerkleScheme scheme, const HostMessages& leaves) {
+  return merkle_root(device, scheme, std::span<const std::uint8_t>(hash(device, merkle_leaf_function(scheme), leaves)));
+}
+
+std::vector<Nodes> merkle_tree(const Device& device, MerkleScheme scheme, const Nodes& leaf_hashes) {
+  if (count_of(leaf_hashes.size()) == 0) throw BadArgument("there is no leaf; a tree has at least one");
+  device.runtime().check_owner(leaf_hashes.region());
+  std::vector<Nodes> levels{leaf_hashes};
+  while (levels.back().size() > node_size) {
+    levels.push_back(level_above(Program(device, merkle_recipe), scheme, levels.back()));
+  }
+  return levels;
+}
+
+MerkleHasher::MerkleHasher(const Device& device, MerkleScheme scheme)
+    : device_(device),
+      scheme_(scheme),
+      subtree_height_(height_of(std::bit_floor(Pipeline(device).chunk_size(2 * node_size)))) {}
+
+void MerkleHasher::update(std::span<const std::uint8_t> leaf_hashes) {
+  count_of(leaf_hashes.size());
+  const std::size_t subtree_size = node_size << subtree_height_;
+  if (!pending_.empty()) {
+    const auto filling = leaf_hashes.first(std::min(subtree_size - pending_.size(), leaf_hashes.size()));
+    pending_.insert(pending_.end(), filling.begin(), filling.end());
+    if (pending_.size() < subtree_size) return;
+    add_subtrees(device_, scheme_, pending_, subtree_height_, subtree_roots_);
+    leaf_hashes = leaf_hashes.subspan(filling.size());
+  }
+  const auto rest = leaf_hashes.last(leaf_hashes.size() % subtree_size);
+  add_subtrees(device_, scheme_, leaf_hashes.first(leaf_hashes.size() - rest.size()), subtree_height_, subtree_roots_);
+  pending_.assign(rest.begin(), rest.end());
+}
+
+MerkleNode MerkleHasher::finish() const {
+  std::vector<std::uint8_t> tops = subtree_roots_;
+  if (!tops.empty()) add_subtrees(device_, scheme_, pending_, subtree_height_, tops);
+  const auto on_device = device_.allocate<std::uint8_t>(node_size);
+  merkle_root(device_, scheme_, device_.upload(tops.empty() ? pending_ : tops), on_device);
+  MerkleNode root{};
+  device_.copy(on_device, std::span(root));
+  return root;
+}
+
+}  // namespace portakern

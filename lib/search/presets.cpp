@@ -1,0 +1,54 @@
+#include <portakern/puzzle.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace portakern {
+namespace {
+
+void check_size(std::string_view what, std::span<const std::uint8_t> bytes, std::size_t size) {
+  if (bytes.size() != size)
+    throw BadArgument(fmt::format("{} has {} bytes, and must have {}", what, bytes.size(), size));
+}
+
+// The field is three bytes of mantissa, the lowest first and with a sign bit, and then the target's length in bytes.
+BitcoinTarget target_from_bits(std::span<const std::uint8_t> bits) {
+  BitcoinTarget target;
+  bool fits = true;
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (bits[3] + i < 3) continue;
+    const std::size_t weight = bits[3] + i - 3;
+    if (weight < 32) target.bytes.at(31 - weight) = bits[i];
+    fits = fits && (weight < 32 || bits[i] == 0);
+  }
+  if (fits && bits[2] < 0x80 && target.bytes != BitcoinTarget().bytes) return target;
+  throw BadArgument(
+      fmt::format("the header's bits field, 0x{:02x}{:02x}{:02x}{:02x}, is no target from 1 to 2^256 - 1; mend it, or "
+                  "give a target",
+                  bits[3], bits[2], bits[1], bits[0]));
+}
+
+}  // namespace
+
+Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target) {
+  check_size("the Bitcoin header", header, 80);
+  return {HashFunction::sha256d(), {header.begin(), header.end() - 4}, {NonceFormat::little_endian, 4}, {}, target};
+}
+
+Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header) {
+  Puzzle puzzle = bitcoin_puzzle(header, {});
+  puzzle.test = target_from_bits(header.subspan(72, 4));
+  return puzzle;
+}
+
+Puzzle amoveo_puzzle(std::span<const std::uint8_t> work, std::span<const std::uint8_t> nonce_start,
+                     std::uint32_t difficulty) {
+  check_size("Amoveo's work", work, 32);
+  check_size("the start of Amoveo's nonce", nonce_start, 15);
+  Puzzle puzzle{.prefix = {work.begin(), work.end()}, .test = AmoveoScore{difficulty}};
+  std::ranges::copy(nonce_start, std::back_inserter(puzzle.prefix));
+  return puzzle;
+}
+
+}  // namespace portakern

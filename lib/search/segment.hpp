@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "lib/search/puzzle.hpp"
+
+namespace portakern::core {
+#include "cl/search/shape.cl"
+}
+
+namespace portakern::detail {
+
+/// The nonces that have one length and differ only in the kernel's counter, and their message as the kernel takes it.
+struct Segment {
+  /// The one that holds `nonce`.
+  Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce);
+
+  std::uint64_t origin = 0;  ///< The nonce that counter 0 stands for.
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+
+  core::HashSetup setup{};  ///< It starts after the blocks that do not vary.
+  core::SearchShape shape{};
+  std::uint32_t rotation = 0;
+  std::uint32_t turn_words = 0;
+  std::vector<std::uint32_t> tail;
+};
+
+}  // namespace portakern::detail

@@ -1,0 +1,70 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "lib/search/puzzle.hpp"
+#include "tools/common/text.hpp"
+#include "tools/portakern/search/job.hpp"
+
+namespace portakern::tools {
+namespace {
+
+NonceEncoding parse_encoding(std::string_view text) {
+  if (text == "decimal") return {NonceFormat::decimal};
+  if (text == "hex") return {NonceFormat::hex};
+  if (text.size() != 4 || !(text.starts_with("be:") || text.starts_with("le:")) || text[3] < '1' || text[3] > '8') {
+    throw BadArgument(fmt::format("--nonce is '{}'; give be:1 to be:8, le:1 to le:8, decimal or hex", text));
+  }
+  return {text[0] == 'b' ? NonceFormat::big_endian : NonceFormat::little_endian, static_cast<unsigned>(text[3] - '0')};
+}
+
+std::vector<std::uint8_t> bytes_of(const std::string& text, std::string_view hex_option,
+                                   const std::optional<std::string>& hex) {
+  return hex ? naming(hex_option, [&] { return parse_hex(*hex); })
+             : std::vector<std::uint8_t>(text.begin(), text.end());
+}
+
+std::uint32_t count_up_to(std::string_view option, const std::string& text, std::uint64_t most) {
+  const std::uint64_t count = naming(option, [&] { return parse_count(text); });
+  if (count <= most) return static_cast<std::uint32_t>(count);
+  throw BadArgument(fmt::format("{} is {}; with this hash it is at most {}", option, count, most));
+}
+
+Puzzle bitcoin_puzzle_of(const std::string& header_hex, const std::optional<std::string>& target_hex) {
+  const auto header = naming("--bitcoin", [&] { return parse_hex(header_hex); });
+  if (!target_hex) return bitcoin_puzzle(header);
+  BitcoinTarget target;
+  std::ranges::copy(naming("--target", [&] { return parse_hex(*target_hex, target.bytes.size()); }),
+                    target.bytes.begin());
+  return bitcoin_puzzle(header, target);
+}
+
+Puzzle puzzle_of(const SearchOptions& options) {
+  if (options.bitcoin) return bitcoin_puzzle_of(*options.bitcoin, options.target);
+  if (!options.nonce) throw BadArgument("say how the nonce is written: --nonce be:BYTES, le:BYTES, decimal or hex");
+  Puzzle puzzle{HashFunction::parse(options.algorithm), bytes_of(options.prefix, "--prefix-hex", options.prefix_hex),
+                parse_encoding(*options.nonce), bytes_of(options.suffix, "--suffix-hex", options.suffix_hex)};
+  const std::size_t digest_bits = 8 * puzzle.function.digest_size();
+  if (options.zero_bits) {
+    puzzle.test = ZeroBits{count_up_to("--zero-bits", *options.zero_bits, digest_bits)};
+  } else if (options.target) {
+    puzzle.test = Target{naming("--target", [&] { return parse_hex(*options.target, digest_bits / 8); })};
+  } else if (options.amoveo) {
+    puzzle.test = AmoveoScore{count_up_to("--amoveo", *options.amoveo, 256 * digest_bits - 1)};
+  } else {
+    throw BadArgument("say what a hit is: --zero-bits N, --target HEX or --amoveo DIFFICULTY");
+  }
+  return puzzle;
+}
+
+}  // namespace
+
+SearchJob job_of(const SearchOptions& options) {
+  SearchJob job{puzzle_of(options), {naming("--from", [&] { return parse_count(options.from); })}, options.all};
+  if (options.count) job.range.count = naming("--count", [&] { return parse_count(*options.count); });
+  // Before a device is opened or a checkpoint is written.
+  static_cast<void>(detail::CheckedPuzzle(job.puzzle).last_nonce_of(job.range));
+  return job;
+}
+
+}  // namespace portakern::tools
