@@ -40,6 +40,8 @@ struct Traits {
   bool reaches_pageable_memory = false;  ///< So staging through pinned memory would only add a copy.
   bool last_resort = false;              ///< Known to miscompute long kernels, so never preferred.
   double operations_per_second = 0;      ///< A low estimate, for keeping launches short.
+  /// The most that one work-item should do in a launch. With a GPU full of such items, that is under 100 ms.
+  double operations_per_item = 1 << 22;
   std::string binary_identity;  ///< Whatever a built binary depends on, beside its source. Empty: do not cache.
 };
 

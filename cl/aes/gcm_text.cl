@@ -55,7 +55,9 @@ KERNEL void gcm_hash(ulong first_group, const GcmPlan plan, uint pass, uint fiel
   const uint lane = local_index() % GCM_TEAM;
   for (Share share = share_of(starts, plan.count, team, teams); take_piece(&share);) {
     GLOBAL const GcmRecord* record = gcm_record(records + records_offset, share.message);
-    GLOBAL const uchar* string = bytes + bytes_offset + ((GLOBAL const ulong*)record)[field];
+    // Not through a cast of `record`, on which Rusticl drops the index.
+    GLOBAL const uchar* string =
+        bytes + bytes_offset + records[records_offset + sizeof(GcmRecord) / 8 * share.message + field];
     const ulong size = pass == gcm_hash_iv ? record->iv_size : pass == gcm_hash_aad ? record->aad_size : record->size;
     const ulong blocks = gcm_blocks(plan, size);
     const ulong rows = (blocks + GCM_TEAM - 1) / GCM_TEAM;

@@ -13,14 +13,8 @@ typedef struct {
 
 #define ROWS_AT_ONCE 8
 
-// What a row takes from memory. `earlier` is a limb of what the passes before have left.
-typedef struct {
-  uint b, n, earlier;
-} Row;
-
 typedef struct {
   Columns sum;
-  Row ahead[ROWS_AT_ONCE];  // Read early, since few items fit on a device to hide the wait.
   uint a[TILE];
   uint q[TILE];  // At first the lowest limbs of n.
   uint inverse;  // -1 / n, modulo 2^32.
@@ -30,25 +24,10 @@ typedef struct {
   uint carried;       // The limb whose top bit that doubling moves on.
 } Pass;
 
-typedef struct {
-  Number b, n, earlier;
-} Streams;
-
-FUNCTION Streams streams_at(const Workspace* work, const Pass* pass, uint row) {
-  const Streams streams = {&LIMB(pass->b, row), &LIMB(work->modulus, row), &LIMB(work->product, row)};
-  return streams;
-}
-
-// Past the last row this reads the next numbers of the workspace, to no effect.
-FUNCTION Row read_row(const Pass* pass, const Streams* streams, uint i) {
-  const Row row = {LIMB(streams->b, i), LIMB(streams->n, i), pass->is_first ? 0 : LIMB(streams->earlier, i)};
-  return row;
-}
-
-FUNCTION void load_tile(Number number, uint first, uint* tile) {
+FUNCTION void load_limbs(Number number, uint first, uint* limbs, uint count) {
   number = &LIMB(number, first);
   UNROLL
-  for (uint i = 0; i < TILE; ++i) tile[i] = LIMB(number, i);
+  for (uint i = 0; i < count; ++i) limbs[i] = LIMB(number, i);
 }
 
 FUNCTION void store_tile(const uint* tile, Number number, uint first) {
@@ -78,21 +57,21 @@ FUNCTION uint shift_out(Columns* sum) {
 FUNCTION void add_rows(const Workspace* work, Pass* pass, uint first, uint end, bool finds_q, bool multiplies) {
   NO_UNROLL
   for (uint row = first; row < end; row += ROWS_AT_ONCE) {
-    // From these, each limb lies at a constant distance.
-    const Number out = finds_q ? &LIMB(work->product, work->limbs + row) : &LIMB(work->product, row - TILE);
-    const Streams next = streams_at(work, pass, row + ROWS_AT_ONCE);
+    uint b[ROWS_AT_ONCE] = {0};
+    uint n[ROWS_AT_ONCE] = {0};
+    uint earlier[ROWS_AT_ONCE] = {0};
+    if (multiplies) load_limbs(pass->b, row, b, ROWS_AT_ONCE);
+    if (!finds_q) load_limbs(work->modulus, row, n, ROWS_AT_ONCE);
+    if (!pass->is_first) load_limbs(work->product, row, earlier, ROWS_AT_ONCE);
+    const Number out = &LIMB(work->product, finds_q ? work->limbs + row : row - TILE);
     const uint doubles = !finds_q && row >= pass->doubled_from ? 1 : 0;
     UNROLL
     for (uint i = 0; i < ROWS_AT_ONCE; ++i) {
-      const Row now = pass->ahead[i];
-      pass->ahead[i] = read_row(pass, &next, i);
-      if (multiplies) {
-        add_row(&pass->sum, pass->a, funnel_left(now.b, pass->carried, doubles));
-        pass->carried = now.b & (0 - doubles);
-      }
-      pass->sum.low += now.earlier;
+      if (multiplies) add_row(&pass->sum, pass->a, funnel_left(b[i], pass->carried, doubles));
+      pass->carried = b[i] & (0 - doubles);
+      pass->sum.low += earlier[i];
       const uint q = ((uint)pass->sum.low + pass->sum.even[0]) * pass->inverse;
-      add_row(&pass->sum, pass->q, finds_q ? q : now.n);
+      add_row(&pass->sum, pass->q, finds_q ? q : n[i]);
       const uint limb = shift_out(&pass->sum);
       LIMB(out, i) = finds_q ? q : limb;
     }
@@ -103,7 +82,6 @@ FUNCTION void add_rows(const Workspace* work, Pass* pass, uint first, uint end, 
 // the limb above that is returned.
 FUNCTION uint run_pass(const Workspace* work, uint first, bool is_square, uint inverse, uint above, uint* top) {
   Pass pass = {{{0}, {0}, 0},
-               {{0}},
                {0},
                {0},
                inverse,
@@ -111,11 +89,8 @@ FUNCTION uint run_pass(const Workspace* work, uint first, bool is_square, uint i
                is_square ? work->power : work->factor,
                is_square ? first + TILE : work->limbs,
                0};
-  load_tile(work->power, first, pass.a);
-  load_tile(work->modulus, 0, pass.q);
-  const Streams start = streams_at(work, &pass, 0);
-  UNROLL
-  for (uint i = 0; i < ROWS_AT_ONCE; ++i) pass.ahead[i] = read_row(&pass, &start, i);
+  load_limbs(work->power, first, pass.a, TILE);
+  load_limbs(work->modulus, 0, pass.q, TILE);
   const uint skipped = is_square ? first : 0;
   if (skipped == 0) {
     add_rows(work, &pass, 0, TILE, true, true);
@@ -123,32 +98,30 @@ FUNCTION uint run_pass(const Workspace* work, uint first, bool is_square, uint i
     add_rows(work, &pass, 0, TILE, true, false);
   }
   if (work->limbs > TILE) {
-    load_tile(work->product, work->limbs, pass.q);
+    load_limbs(work->product, work->limbs, pass.q, TILE);
     add_rows(work, &pass, TILE, skipped, false, false);
     add_rows(work, &pass, max(skipped, (uint)TILE), work->limbs, false, true);
   }
 
   // The doubled part may have one bit more than b.
   const uint extra = 0 - (pass.carried >> 31);
-  pass.sum.low += above;
+  ulong column = pass.sum.low + above;
   UNROLL
   for (uint i = 0; i < TILE; ++i) {
-    pass.sum.low += pass.a[i] & extra;
-    top[i] = shift_out(&pass.sum);
+    column += (ulong)pass.sum.even[i] + (pass.a[i] & extra);
+    top[i] = (uint)column;
+    column = (column >> 32) + pass.sum.odd[i];
   }
-  return shift_out(&pass.sum);
+  return (uint)column + pass.sum.even[TILE];
 }
 
 // The power's tile at limb `first` becomes x - (n & mask) - borrow. Returns the next borrow.
 FUNCTION uint subtract_tile(const Workspace* work, uint first, const uint* x, uint mask, uint borrow) {
   uint tile[TILE];
-  load_tile(work->modulus, first, tile);
+  load_limbs(work->modulus, first, tile, TILE);
   UNROLL
-  for (uint i = 0; i < TILE; ++i) {
-    const ulong difference = (ulong)x[i] - (tile[i] & mask) - borrow;
-    tile[i] = (uint)difference;
-    borrow = (uint)(difference >> 63);
-  }
+  for (uint i = 0; i < TILE; ++i) tile[i] &= mask;
+  borrow = subtract_limbs(x, tile, tile, borrow, TILE);
   store_tile(tile, work->power, first);
   return borrow;
 }
@@ -179,7 +152,7 @@ FUNCTION void multiply_power(const Workspace* work, bool is_square) {
   NO_UNROLL
   for (uint first = 0; first < last; first += TILE) {
     uint tile[TILE];
-    load_tile(work->product, first, tile);
+    load_limbs(work->product, first, tile, TILE);
     borrow = subtract_tile(work, first, tile, 0 - above, borrow);
   }
   subtract_tile(work, last, top, 0 - above, borrow);

@@ -23,7 +23,7 @@ FUNCTION uint workspace_limbs(uint limbs) { return (product_slot + 2) * limbs + 
 
 // The window for exponents of this many bits. With one bit, a sparse exponent such as 65537 needs no table.
 FUNCTION uint window_bits(uint exponent_bits) {
-  return exponent_bits <= 24 ? 1 : exponent_bits <= 96 ? 3 : exponent_bits <= 384 ? 4 : 5;
+  return exponent_bits <= 24 ? 1 : exponent_bits <= 96 ? 3 : exponent_bits <= 384 ? 4 : exponent_bits <= 1536 ? 5 : 6;
 }
 
 FUNCTION uint table_entries(uint exponent_bits) { return (1u << window_bits(exponent_bits)) - 1; }

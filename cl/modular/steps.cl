@@ -10,11 +10,16 @@ FUNCTION uint exponent_digit(GLOBAL const uint* exponent, uint width, uint bit, 
 
 // At step 0 the power, the factor and the table's first entry hold the base. `longest` has the bits of the longest
 // exponent, which sets the steps for all, so that a group's items keep together.
-KERNEL void powmod_steps(ulong first_group, const ModularPlan plan, uint first_step, uint end_step,
+//
+// A task is a run of `run` steps for one group of items. Tasks count through all `groups` and then on to the next run.
+KERNEL void powmod_steps(ulong first_group, const ModularPlan plan, uint first_task, uint groups, uint run,
                          GLOBAL const uint* longest, ulong longest_offset, GLOBAL const uint* exponents,
                          ulong exponents_offset, GLOBAL uint* memory, ulong memory_offset, GLOBAL uint* tables,
                          ulong tables_offset, GLOBAL uint* results, ulong results_offset) {
-  const ulong item = item_index();
+  const uint task = first_task + (uint)group_index();
+  const uint first_step = task / groups * run;
+  const uint end_step = first_step + run;
+  const ulong item = (ulong)(task % groups) * GROUP_SIZE + local_index();
   const uint exponent_bits = longest[longest_offset];
   const uint last_step = step_count(exponent_bits) - 1;
   if (item >= plan.count || first_step > last_step) return;

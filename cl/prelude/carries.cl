@@ -48,3 +48,22 @@ FUNCTION void add_alternate_products(uint* sum, const uint* x, uint y, uint coun
   sum[count] += (uint)(high >> 32);
 #endif
 }
+
+// Takes b and a borrow, 0 or 1, from a, and returns the next borrow. The difference may replace either.
+FUNCTION uint subtract_limbs(const uint* a, const uint* b, uint* difference, uint borrow, uint count) {
+#if INLINE_PTX
+  asm volatile("sub.cc.u32 %0, 0, %0;" : "+r"(borrow));
+  UNROLL
+  for (uint i = 0; i < count; ++i) asm volatile("subc.cc.u32 %0, %1, %2;" : "=r"(difference[i]) : "r"(a[i]), "r"(b[i]));
+  asm volatile("subc.u32 %0, 0, 0;" : "=r"(borrow));
+  return borrow & 1;
+#else
+  UNROLL
+  for (uint i = 0; i < count; ++i) {
+    const ulong whole = (ulong)a[i] - b[i] - borrow;
+    difference[i] = (uint)whole;
+    borrow = (uint)(whole >> 63);
+  }
+  return borrow;
+#endif
+}

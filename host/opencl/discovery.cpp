@@ -80,6 +80,7 @@ DeviceEntry describe(const cl::Device& device) {
   traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE;
   traits.reaches_pageable_memory = info.type == DeviceType::cpu;
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.
+  if (traits.last_resort) traits.operations_per_item = 1 << 15;
   traits.operations_per_second = operations_per_second(device, info, traits.variant);
   if (platform_name != "Portable Computing Language") {  // PoCL's own cache is faster than loading its binaries.
     traits.binary_identity = fmt::format("{}\n{}\n{}\n{}", trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),

@@ -20,15 +20,13 @@ using core::HashJob;
 
 namespace {
 
-// An item does this much in a launch at most. With a GPU full of such items, that is under 100 ms.
-constexpr double operations_per_pass = 1 << 22;
 // How many times as long one lane of a device takes for a message as one core of the host.
 constexpr double lane_slowness = 8;
 
 // Two at least, so that an empty message is short.
-std::uint64_t blocks_per_pass(const HashPlan& plan) {
-  return static_cast<std::uint64_t>(
-      std::clamp<double>(operations_per_pass / plan.block_operations, 2, core::most_short_blocks));
+std::uint64_t blocks_per_pass(const Device& device, const HashPlan& plan) {
+  return static_cast<std::uint64_t>(std::clamp<double>(
+      device.runtime().traits().operations_per_item / plan.block_operations, 2, core::most_short_blocks));
 }
 
 // One batch's launches.
@@ -60,7 +58,7 @@ class Run {
       if (time < least_time) std::tie(least_time, for_host) = std::pair(time, count);
     }
     run_in_parallel(for_host, [&](std::size_t i) { on_host(jobs[i]); });
-    in_passes(std::span(jobs).subspan(for_host), blocks_per_pass(plan()));
+    in_passes(std::span(jobs).subspan(for_host), blocks_per_pass(program_.device(), plan()));
   }
 
   // The jobs are sorted, the longest first.
@@ -129,8 +127,8 @@ bool detail::hashes_known_batch(const Program& program, const HashFunction& func
   return device.download(digests) == expected;
 }
 
-std::size_t detail::longest_short_message(const HashPlan& plan) {
-  return blocks_per_pass(plan) * plan.setup.block_bytes - plan.overhead() - 1;
+std::size_t detail::longest_short_message(const Device& device, const HashPlan& plan) {
+  return blocks_per_pass(device, plan) * plan.setup.block_bytes - plan.overhead() - 1;
 }
 
 Verdict detail::hash_batch(const Device& device, const HashFunction& function, const Messages::Parts& messages,
@@ -141,7 +139,7 @@ Verdict detail::hash_batch(const Device& device, const HashFunction& function, c
   Verdict verdict(device, [layout](std::size_t item) { refuse_message(layout, item); });
   if (layout.count == 0) return verdict;
   const Run run(Program(device, *plan.kind->batch), function, messages.bytes, digests);
-  const bool all_short = layout.longest <= longest_short_message(plan);
+  const bool all_short = layout.longest <= longest_short_message(device, plan);
   if (all_short && layout.offset_words == 0 && layout.has_bit_lengths == 0) {
     run.short_records(layout);
     return verdict;

@@ -17,7 +17,7 @@ std::string batch_source(Language language, const Variant& variant, std::string_
 bool hashes_known_batch(const Program& program, const HashFunction& function);
 
 /// The size of the longest message that one launch takes whole. Any longer one is called long.
-std::size_t longest_short_message(const HashPlan& plan);
+std::size_t longest_short_message(const Device& device, const HashPlan& plan);
 
 core::HashLayout layout_of(const MessageShape& shape, std::size_t size, bool has_bit_lengths, std::uint64_t base = 0);
 [[noreturn]] void refuse_message(const core::HashLayout& layout, std::size_t index);

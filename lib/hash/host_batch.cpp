@@ -27,7 +27,8 @@ class HostRun {
         layout_(layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty())),
         pipeline_(device),
         // A chunk with fewer messages than this leaves would be slower than the host.
-        longest_short_(std::min(longest_short_message(function.plan()), pipeline_.chunk_size() / 8 / host_threads())) {}
+        longest_short_(
+            std::min(longest_short_message(device, function.plan()), pipeline_.chunk_size() / 8 / host_threads())) {}
 
   // Whether writing `digests` would change what is still to be read.
   [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {

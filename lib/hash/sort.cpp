@@ -20,7 +20,7 @@ SortedJobs sort_with(const Program& program, const HashPlan& plan, const Message
                     tallies.first(core::length_buckets + 1)};
   const auto launch = [&](std::string_view kernel, const auto&... rest) {
     program.launch(kernel, {divide_up(layout.count, group_messages), operations_per_message * group_messages}, layout,
-                   group_messages, static_cast<std::uint32_t>(longest_short_message(plan)), plan.overhead(),
+                   group_messages, static_cast<std::uint32_t>(longest_short_message(device, plan)), plan.overhead(),
                    plan.setup.block_bytes, messages.offsets, messages.bit_lengths, sorted.counts, rest...);
   };
   launch("hash_count_lengths", verdict.word());

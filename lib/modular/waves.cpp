@@ -18,10 +18,8 @@ namespace portakern::detail {
 namespace {
 
 constexpr std::array<std::size_t, 6> padded_widths{8, 16, 32, 64, 96, 128};
-constexpr std::size_t most_wave_bytes = std::size_t{2} << 30;
+constexpr std::size_t most_wave_bytes = std::size_t{3} << 30;
 
-// An item does this much in a launch at most. With a GPU full of such items, that is under 100 ms.
-constexpr double operations_per_launch = 1 << 22;
 // For each product of two limbs. A modular product has 2 N^2 of those.
 constexpr double montgomery_operations = 2;
 constexpr double plain_operations = 16;
@@ -54,9 +52,16 @@ class Wave {
     std::uint32_t steps = 0;
     for (std::uint32_t bits = 1; bits <= 32 * plan_.b.width; ++bits) steps = std::max(steps, core::step_count(bits));
     const double operations = product_operations(operations_per_limb_product);
-    const std::uint32_t run = std::min(steps, static_cast<std::uint32_t>(operations_per_launch / operations));
-    for (std::uint32_t step = 0; step < steps; step += run) {
-      program.launch("powmod_steps", program.grid_for(plan_.count, operations * run), plan_, step, step + run, longest_,
+    const std::uint32_t run =
+        std::clamp(static_cast<std::uint32_t>(device_.runtime().traits().operations_per_item / operations), 1U, steps);
+    const Grid all = program.grid_for(plan_.count, operations * run);
+    // A launch has each group once at most. Within that, whole rounds of the device leave no compute unit idle.
+    const std::size_t units = std::max(1U, device_.info().compute_units);
+    const std::size_t slice = all.groups < units ? all.groups : all.groups / units * units;
+    const std::size_t tasks = all.groups * divide_up(steps, run);
+    for (std::size_t task = 0; task < tasks; task += slice) {
+      program.launch("powmod_steps", {std::min(slice, tasks - task), all.operations_per_group}, plan_,
+                     static_cast<std::uint32_t>(task), static_cast<std::uint32_t>(all.groups), run, longest_,
                      operands_[1].limbs, memory_, tables_, results_);
     }
   }
@@ -147,7 +152,7 @@ std::string montgomery_source(Language language, const Variant& variant) {
 }
 
 const Recipe& montgomery_recipe_for(std::size_t limbs) {
-  return montgomery_recipes.at(limbs < 16 ? 0 : limbs < 32 ? 1 : 2);
+  return montgomery_recipes.at(limbs < 16 ? 0 : limbs < 64 ? 1 : 2);
 }
 
 }  // namespace
@@ -156,9 +161,9 @@ const Recipe modular_recipe{"modular", plain_source, plain_gives_known_answer};
 
 // A larger tile reads less for each product. Only NVIDIA's cards are known to have the registers for 32 limbs.
 const std::array<Recipe, 3> montgomery_recipes{{
-    {"montgomery-256", montgomery_source<8, 8>, montgomery_gives_known_answer},
-    {"montgomery-512", montgomery_source<16, 16>, montgomery_gives_known_answer},
-    {"montgomery-wide", montgomery_source<16, 32>, montgomery_gives_known_answer},
+    {"montgomery-small", montgomery_source<8, 8>, montgomery_gives_known_answer},
+    {"montgomery-medium", montgomery_source<16, 16>, montgomery_gives_known_answer},
+    {"montgomery-large", montgomery_source<16, 32>, montgomery_gives_known_answer},
 }};
 
 std::size_t padded_width(std::size_t width) {

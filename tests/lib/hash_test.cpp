@@ -128,7 +128,7 @@ TEST_CASE("HMAC takes a key of any length") {
 
 TEST_CASE("long messages among short ones go to the host or, if many, through several launches") {
   for (const KnownHash& known : {known_hmac(Bytes(5)), known_cubehash({1, 1, 3, 1, 256})}) {
-    const std::size_t longest_short = detail::longest_short_message(known.function.plan());
+    const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
     Sizes sizes(500, 20);
     sizes[1] = longest_short;
     sizes[7] = longest_short + 1;
@@ -137,7 +137,7 @@ TEST_CASE("long messages among short ones go to the host or, if many, through se
   }
 
   const KnownHash known = known_cubehash({1, 1, 1, 1, 64});
-  const std::size_t longest_short = detail::longest_short_message(known.function.plan());
+  const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
   Sizes sizes{40 * longest_short, 5};
   for (std::size_t i = 0; i < 20 * detail::host_threads(); ++i)
     sizes.push_back(longest_short + 1 + i * 997 % (2 * longest_short));

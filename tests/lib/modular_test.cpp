@@ -86,7 +86,7 @@ TEST_CASE("powmod and mulmod agree with GMP at each width and beside it") {
 
 TEST_CASE("exponents of each window size, over several launches, agree with GMP") {
   Random random(2);
-  for (const unsigned bits : {1U, 17U, 24U, 25U, 96U, 97U, 384U, 385U, 4096U}) {
+  for (const unsigned bits : {1U, 17U, 24U, 25U, 96U, 97U, 384U, 385U, 1536U, 1537U, 4096U}) {
     Values exponents = random_values(random, 128, 9);
     for (mpz_class& exponent : exponents.values) exponent %= mpz_class(1) << bits;
     exponents.values.emplace_back((mpz_class(1) << bits) - 1);

@@ -24,11 +24,8 @@ std::set<std::string> kernels_in(std::string_view source) {
 
 TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny]") {
   for (const Recipe* recipe : all_recipes()) {
-    Rig rig;
-    const Program program(rig.open(), *recipe);
-    std::set<std::string> launched;
-    for (const Rig::Launch& launch : rig.launches) launched.insert(launch.kernel);
-    for (const std::string& kernel : kernels_in(recipe->source(Language::opencl, program.variant()))) {
+    const std::set<std::string> launched = kernels_run_by(*recipe);
+    for (const std::string& kernel : kernels_in(recipe->source(Language::opencl, scalar_variant))) {
       CAPTURE(recipe->name, kernel);
       CHECK(launched.contains(kernel));
     }

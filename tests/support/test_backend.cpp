@@ -67,7 +67,7 @@ class TestBackend final : public Backend {
               std::span<const Argument> arguments) override {
     next().launch(module, kernel, groups, group_size, arguments);
     const std::lock_guard lock(rig_.mutex);
-    rig_.launches.push_back({std::string(kernel), groups});
+    rig_.launches.push_back({std::string(kernel), groups, &module});
   }
 
   void write(Queue queue, std::span<const std::byte> from, const Region& to) override {
@@ -128,6 +128,23 @@ bool increments_known_word(const Program& program) {
   return program.device().download(word) == Limbs{42};
 }
 
+// The test device, with both of AES's cores.
+struct SharedRig {
+  Rig rig;
+  Device device = open();
+
+  Device open() {
+    rig.entry.traits.bank_per_lane = true;
+    rig.entry.traits.reaches_pageable_memory |= real_device().runtime().traits().reaches_pageable_memory;
+    return rig.open();
+  }
+};
+
+SharedRig& shared_rig() {
+  static SharedRig shared;
+  return shared;
+}
+
 }  // namespace
 
 Rig::Rig()
@@ -140,22 +157,20 @@ Rig::Rig()
 
 Device Rig::open() { return open_device(entry, settings); }
 
-const Device& device() {
-  if (simulator() == nullptr) return real_device();
-  static Rig rig;
-  static const Device simulated = rig.open();
-  return simulated;
-}
+const Device& device() { return simulator() == nullptr ? real_device() : shared_rig().device; }
 
 const Device& device_with_both_cores() {
-  if (device().runtime().traits().bank_per_lane) return device();
-  static Rig rig;
-  static const Device banked = [] {
-    rig.entry.traits.bank_per_lane = true;
-    rig.entry.traits.reaches_pageable_memory = device().runtime().traits().reaches_pageable_memory;
-    return rig.open();
-  }();
-  return banked;
+  return device().runtime().traits().bank_per_lane ? device() : shared_rig().device;
+}
+
+std::set<std::string> kernels_run_by(const Recipe& recipe) {
+  const Program program(shared_rig().device, recipe);
+  const auto module = program.device().runtime().program_slot(recipe).module;
+  std::set<std::string> kernels;
+  for (const Rig::Launch& launch : shared_rig().rig.launches) {
+    if (launch.module == module.get()) kernels.insert(launch.kernel);
+  }
+  return kernels;
 }
 
 const Recipe increment_recipe{"increment", increment_source, increments_known_word};

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Rig {
   struct Launch {
     std::string kernel;
     std::size_t groups = 0;
+    const detail::Module* module = nullptr;
   };
 
   /// The call of this number fails, counted from 1. After a lost device, all later ones do too.
@@ -44,6 +46,10 @@ struct Rig {
   /// The rig outlives the device.
   Device open();
 };
+
+/// The kernels that have run since this program was built, for its known answer first. A simulator is slow, so it
+/// shares that build with device().
+std::set<std::string> kernels_run_by(const detail::Recipe& recipe);
 
 /// A program that adds one to each of as many words as it has groups, and builds in no time.
 extern const detail::Recipe increment_recipe;
