@@ -20,7 +20,7 @@ endif()
 add_executable(portakern-tests support/loopback_server.cpp support/vectors.cpp ${test_sources})
 target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
                                               OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
-add_dependencies(portakern-tests portakern_command portakern_probe portakern-test-child portakern_examples)
+add_dependencies(portakern-tests portakern_command portakern_probe portakern_chart portakern-test-child portakern_examples)
 
 if(TARGET portakern_mpi)
   add_dependencies(portakern-tests portakern_mpi)

@@ -35,6 +35,7 @@ portakern_tool(portakern_command portakern
   portakern/bench/harness.cpp
   portakern/bench/hash_rows.cpp
   portakern/bench/integer_rows.cpp
+  portakern/bench/limits.cpp
   portakern/bench/modular_rows.cpp
   portakern/bench/search_rows.cpp
   portakern/calc/calc.cpp
@@ -55,6 +56,7 @@ portakern_tool(portakern_command portakern
 target_link_libraries(portakern_command PRIVATE CURL::libcurl resolv)  # The resolver's library has base64.
 
 portakern_tool(portakern_probe portakern-probe probe/main.cpp)
+portakern_tool(portakern_chart portakern-chart chart/main.cpp)
 
 if(MPI_CXX_FOUND)
   portakern_tool(portakern_mpi portakern-mpi mpi/link.cpp mpi/main.cpp)

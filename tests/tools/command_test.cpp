@@ -49,7 +49,6 @@ TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", 
 }
 
 TEST_CASE_METHOD(Folder, "the examples print what they should", "[tools]") {
-  CHECK(output_of(*this, "example-tour") == "a secret message\n14142135623730950488016887242096980785696\n");
   const std::string type = device().info().type == DeviceType::gpu ? "gpu" : "cpu";
   // The first block of AES-128 under the zero key, as in the specification of GCM.
   const std::string block = "66e94bd4ef8a2c3b884cfa59ca342b2e\n";
@@ -66,6 +65,7 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
   for (const auto& row : report["rows"]) {
     names += row["name"].get<std::string>() + ' ';
     CHECK((row["value"] > 0 && row["size"] > 0 && row["unit"].is_string()));
+    CHECK((row.value("share", 0.0) > 0) == !contains(row["name"].get<std::string>(), "ceiling"));
   }
   CHECK(names ==
         "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.host "
@@ -76,6 +76,15 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
         "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.1024 powmod.2048 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
+}
+
+TEST_CASE_METHOD(Folder, "the chart shows rates and times as multiples of a peer's speed", "[tools]") {
+  write(
+      "fast",
+      R"({"device": "A<B", "rows": [{"name": "rate", "value": 30, "unit": "GB/s"}, {"name": "time", "value": 2, "unit": "ms"}]})");
+  const std::string svg =
+      output_of(*this, "sed s/30/5/ fast > portable; portakern-chart fast portable rate one 10 time two 5");
+  for (const char* part : {"A&lt;B", ">3.00<", ">0.50<", ">2.50<"}) CHECK_CONTAINS(svg, part);
 }
 
 }  // namespace

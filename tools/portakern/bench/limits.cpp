@@ -1,0 +1,70 @@
+#include "tools/portakern/bench/limits.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "host/runtime.hpp"
+
+namespace portakern::tools {
+namespace {
+
+// Counts are of rotates and logic, which cannot leave the integer pipe. A table lookup and a wide product, which run at
+// half its rate, count two.
+constexpr double sha256_block = 64 * 10 + 48 * 8;
+constexpr double cubehash_round = 64;
+constexpr double mixed_blocks_per_byte = 37.5 / 2361;
+
+// For each block. A counter's first two rounds are nearly free with the table.
+double aes_operations(bool has_table, double rounds, bool is_counter) {
+  constexpr double bitsliced_round = 392.0 / 8;
+  return has_table ? 2 * (is_counter ? 16 * (rounds - 2) + 5 : 16 * rounds) : bitsliced_round * rounds;
+}
+
+// Three transforms for each of three primes, at eight operations for each butterfly.
+double product_operations(double operand_bits) {
+  const double points = 2 * operand_bits / 32;
+  return 9 * 8 * points / 2 * std::log2(points);
+}
+
+// A square takes one and a half N^2 wide products, and the product of each five-bit window two.
+double power_operations(double bits) { return 2 * std::pow(bits / 32, 2) * (1.5 * bits + 2 * bits / 5); }
+
+}  // namespace
+
+std::optional<Limit> limit_of(std::string_view row, double size, const Device& device) {
+  if (row.ends_with(".host")) return Limit{"ceiling.link", size / 1e9};
+  if (row.starts_with("int.add")) return Limit{"ceiling.copy", 3 * size / 8 / 1e9};
+
+  const bool table = device.runtime().traits().bank_per_lane;
+  const double ghash_block = table ? 2 * 104 : 450;
+  // The longest prefix of a row's name counts.
+  const std::map<std::string_view, double, std::greater<>> operations{
+      {"cubehash.x11", size * 208 * cubehash_round},
+      {"cubehash.4k", size / 4096 * (129 * 16 + 160) * cubehash_round},
+      {"sha256.1k", size / 1024 * 17 * sha256_block},
+      {"sha256.mixed", size * mixed_blocks_per_byte * sha256_block},
+      {"merkle.bitcoin", size * (2 * sha256_block + 64 * 10)},
+      {"search.amoveo", size * 766},
+      {"search.bitcoin", size * 1807},
+      {"search.decimal", size * 969},
+      {"search.general", size * sha256_block},
+      {"aes128.ecb", size / 16 * aes_operations(table, 10, false)},
+      {"aes128.ctr", size / 16 * aes_operations(table, 10, true)},
+      {"aes128.ctr.bitsliced", size / 16 * aes_operations(false, 10, true)},
+      {"aes256.xts", size / 16 * aes_operations(table, 14, false)},
+      {"aes256.gcm", size / 16 * (aes_operations(table, 14, true) + ghash_block)},
+      {"int.mul", product_operations(size)},
+      {"int.div", 5 * product_operations(size)},
+      {"int.sqrt", 2.5 * product_operations(size)},
+      {"int.decimal", 12 * product_operations(size)},
+      {"pi", 80 * product_operations(size * std::log2(10))},
+      {"powmod.256", size * power_operations(256)},
+      {"powmod.1024", size * power_operations(1024)},
+      {"powmod.2048", size * power_operations(2048)}};
+  for (const auto& [prefix, count] : operations) {
+    if (row.starts_with(prefix)) return Limit{"ceiling.alu", count / 1e12};
+  }
+  return std::nullopt;
+}
+
+}  // namespace portakern::tools
