@@ -45,11 +45,10 @@ FUNCTION Word sha256_next_word(const Word* w, uint t, uint varying, uint one) {
 }
 
 // `v` holds the working variables a to h.
-FUNCTION void sha256_round(Word* v, Word word, bool word_varies, uint constant_word, uint one) {
-  // Adding a constant has an instruction of its own, which is faster here than a multiply. A word that does not vary
-  // takes the constant for free. Otherwise h does, which measures 15% faster in a double hash.
-  Word t1 = word_varies ? add_on_idle_pipe(v[7] + constant_word, word, one)
-                        : add_on_idle_pipe(v[7], word + constant_word, one);
+FUNCTION void sha256_round(Word* v, Word word, uint constant_word, uint one) {
+  // Adding a constant has an instruction of its own, which is faster here than a multiply. NVIDIA's compiler makes a
+  // double hash 15% faster if h takes it, and not the word.
+  Word t1 = add_on_idle_pipe(v[7] + constant_word, word, one);
   t1 = add_on_idle_pipe(choose_bits(v[4], v[5], v[6]), t1, one);
   t1 = add_on_idle_pipe(sha256_big_sigma1(v[4]), t1, one);
   const Word t2 = add_on_idle_pipe(sha256_majority(v[0], v[1], v[2]), sha256_big_sigma0(v[0]), one);
@@ -75,7 +74,7 @@ FUNCTION void sha256_compress(Word* state, Word* block, uint varying, uint one) 
       block[t % 16] = sha256_next_word(block, t, varying, one);
       varying = varying >> 1 | ((varying & sha256_schedule_taps) != 0 ? 1u << 15 : 0);
     }
-    sha256_round(v, block[t % 16], (varying >> min(t, 15u) & 1) != 0, sha256_round_constants[t], one);
+    sha256_round(v, block[t % 16], sha256_round_constants[t], one);
   }
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] += v[i];

@@ -84,6 +84,7 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
 OpenClBackend::OpenClBackend(const cl::CommandQueue& queue)
     : device_(queue.getInfo<CL_QUEUE_DEVICE>()),
       context_(queue.getInfo<CL_QUEUE_CONTEXT>()),
+      options_(platform_of(device_).getInfo<CL_PLATFORM_NAME>() == pocl_platform_name),
       queues_{queue, cl::CommandQueue(context_, device_), cl::CommandQueue(context_, device_)} {}
 
 std::shared_ptr<Memory> OpenClBackend::allocate(std::size_t size) {
@@ -98,7 +99,7 @@ std::shared_ptr<Memory> OpenClBackend::allocate_pinned(std::size_t size) {
 
 std::shared_ptr<Module> OpenClBackend::build(cl::Program program) {
   // The C call, because opencl.hpp asks for the log of every device of the context, built for or not.
-  if (const cl_int status = clBuildProgram(program(), 1, &device_(), opencl_build_options, nullptr, nullptr)) {
+  if (const cl_int status = clBuildProgram(program(), 1, &device_(), options_.text(), nullptr, nullptr)) {
     if (status != CL_BUILD_PROGRAM_FAILURE) throw_translated(cl::Error(status, "clBuildProgram"));
     throw DeviceFailed(fmt::format("the OpenCL compiler refused a kernel; update the driver. It said:\n{}",
                                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));

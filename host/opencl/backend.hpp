@@ -5,10 +5,9 @@
 
 #include "host/backend.hpp"
 #include "host/opencl/api.hpp"
+#include "host/opencl/build_options.hpp"
 
 namespace portakern::detail {
-
-inline constexpr const char* opencl_build_options = "-cl-std=CL1.2";
 
 class OpenClMemory : public Memory {
  public:
@@ -54,8 +53,11 @@ class OpenClBackend final : public Backend {
 
   cl::Device device_;
   cl::Context context_;
+  BuildOptions options_;
   std::array<cl::CommandQueue, 3> queues_;
 };
+
+cl::Platform platform_of(const cl::Device& device);
 
 /// All of a device's entry but its spec.
 DeviceEntry describe(const cl::Device& device);

@@ -57,10 +57,14 @@ bool can_run_kernels(const cl::Device& device) {
 
 }  // namespace
 
+cl::Platform platform_of(const cl::Device& device) {
+  cl_platform_id platform = nullptr;
+  device.getInfo(CL_DEVICE_PLATFORM, &platform);
+  return cl::Platform(platform);
+}
+
 DeviceEntry describe(const cl::Device& device) {
-  cl_platform_id platform_id = nullptr;
-  device.getInfo(CL_DEVICE_PLATFORM, &platform_id);
-  const cl::Platform platform(platform_id);
+  const cl::Platform platform = platform_of(device);
   const std::string platform_name = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
 
   DeviceInfo info;
@@ -82,7 +86,7 @@ DeviceEntry describe(const cl::Device& device) {
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.
   if (traits.last_resort) traits.operations_per_item = 1 << 15;
   traits.operations_per_second = operations_per_second(device, info, traits.variant);
-  if (platform_name != "Portable Computing Language") {  // PoCL's own cache is faster than loading its binaries.
+  if (platform_name != pocl_platform_name) {  // PoCL's own cache is faster than loading its binaries.
     traits.binary_identity = fmt::format("{}\n{}\n{}\n{}", trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),
                                          info.driver, info.name, opencl_build_options);
   }

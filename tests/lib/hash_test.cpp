@@ -138,8 +138,8 @@ TEST_CASE("long messages among short ones go to the host or, if many, through se
 
   const KnownHash known = known_cubehash({1, 1, 1, 1, 64});
   const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
-  Sizes sizes{40 * longest_short, 5};
-  for (std::size_t i = 0; i < 20 * detail::host_threads(); ++i)
+  Sizes sizes{30 * longest_short, 5};
+  for (std::size_t i = 0; i < 40 * detail::host_threads(); ++i)
     sizes.push_back(longest_short + 1 + i * 997 % (2 * longest_short));
   Rig rig;
   check_column(known, Column(sizes), 1, rig.open());

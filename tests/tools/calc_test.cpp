@@ -38,9 +38,11 @@ TEST_CASE_METHOD(Folder, "calc powmod takes one problem, or a line for each", "[
         "2\n256\n2\n0\n1" + std::string(300, '0') + '\n');
   CHECK(output_of(*this, "portakern calc powmod --hex --batch - < lines | sed -n '2p;5p'") ==
         "0x100\n0x8" + std::string(1099, '0') + '\n');
-  check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch -", 2, "line 2: the modulus is zero");
+  check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch - -o out", 2,
+              "line 2: the modulus is zero");
   check_fails(*this, "echo 1 -2 3 | portakern calc powmod --batch -", 2, "line 1: the exponent is negative");
-  check_fails(*this, "echo 1,2,3 | portakern calc powmod --batch -", 2, "line 1: there are 1 numbers");
+  check_fails(*this, "echo 1,2,3 | portakern calc powmod --batch -", 2,
+              "line 1: give a base, an exponent and a modulus");
   check_fails(*this, "echo 1 2 ff | portakern calc powmod --batch -", 2, "line 1: modulus: 'f' at position 1");
   check_fails(*this, "portakern calc add --batch lines", 2, "--batch is for powmod");
 }

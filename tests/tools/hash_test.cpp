@@ -40,6 +40,7 @@ TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
         output_of(*this, "find files -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum"));
   CHECK(output_of(*this, "printf abc | portakern hash -a cubehash16/32-512") ==
         hex_of(plain_cubehash(bytes_of("abc"))) + "  -\n");
+  check_as_sha256sum(*this, "$(touch '[a,b]' '[]' ++) '[a,b]' '[]' ++");
   check_fails(*this, "portakern hash files", 1, "cannot read files: Is a directory");
   check_fails(*this, "portakern hash -a cubehash512", 2, "cubehash16+16/32+32-512");
   check_fails(*this, "portakern hash -r files >/dev/full", 1, "No space left");
@@ -47,13 +48,15 @@ TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
 
 TEST_CASE_METHOD(Folder, "hash checks lists as sha256sum does, also those saved on Windows", "[tools]") {
   write_odd_files(*this);
+  // Versions of sha256sum differ in how a check shows this name.
+  CHECK(output_of(*this, "sha256sum files/back* | portakern hash -c; rm files/back*") == "files/back\\slash: OK\n");
   output_of(*this,
             "portakern hash -r files > ours; find files -type f -print0 | xargs -0 sha256sum --tag > tagged; sha256sum "
             "-b files/plain > binary");
   check_as_sha256sum(*this, "-c ours tagged - < binary");
   CHECK(output_of(
             *this,
-            R"((printf '\xef\xbb\xbf'; sed -E 's/^[0-9a-f]+/\U&/; s/$/\r/' ours) | head -c -2 | portakern hash -c)") ==
+            R"((printf '\xef\xbb\xbf'; sed -E 's/^[0-9a-f]+/\U&/; s/$/\r/' ours) | head -c -1 | portakern hash -c)") ==
         output_of(*this, "sha256sum -c ours"));
 
   output_of(*this,

@@ -102,10 +102,10 @@ TEST_CASE("mine sends each share to a pool or a node once, and stops after enoug
 TEST_CASE("mine moves on to new work", "[tools]") {
   Pool pool;
   pool.after_a_share = [&] { pool.work = Random(2).bytes(32); };
-  // The second valid share comes only after a poll, and no stale one follows it.
-  const std::string out = pool.mine(30).out;
-  CHECK_CONTAINS(out, fmt::format("accepted 2, rejected {}, ", pool.invalid));
-  CHECK_CONTAINS(out, fmt::format("accepted 30, rejected {}, ", pool.invalid));
+  // Until a poll, shares are stale, and valid only by luck. After it, none is stale.
+  const std::string out = pool.mine(40).out;
+  CHECK_CONTAINS(out, fmt::format("accepted 20, rejected {}, ", pool.invalid));
+  CHECK_CONTAINS(out, fmt::format("accepted 40, rejected {}, ", pool.invalid));
 }
 
 TEST_CASE("mine outlasts a server that is down, refuses, or sends nonsense", "[tools]") {

@@ -22,6 +22,11 @@ TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text 
                                                       hex_of(plain_cubehash(from_hex("010302ff")))));
 }
 
+TEST_CASE_METHOD(Folder, "an option's text stays as it is, also if empty", "[tools]") {
+  CHECK_CONTAINS(output_of(*this, "portakern search --prefix= --suffix '[=]' --nonce hex --zero-bits 0 --json"),
+                 R"("message":"305b3d5d")");
+}
+
 TEST_CASE_METHOD(Folder, "search solves Bitcoin's first header", "[tools]") {
   const std::string bitcoin =
       "portakern search --bitcoin " + first_header + "00000000 --from 2083200000 --count 100000";

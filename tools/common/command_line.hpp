@@ -3,6 +3,7 @@
 #include <iostream>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
@@ -14,11 +15,27 @@ inline void add_device_option(CLI::App& command, std::string& spec) {
   command.add_option("--device", spec, "gpu, cpu, opencl, cuda, opencl:N, cuda:N or part of a name")->type_name("SPEC");
 }
 
+/// CLI11 reads "[a,b]" as a list and "++" as a command's end, and gives an option that ends in "=" the next argument.
+/// A NUL, which no argument can have, hides these from it.
+inline void parse_arguments(CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> arguments;  // The last first, as CLI11 takes them.
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& text = arguments.emplace_back(argv[i]);
+    if (text.starts_with('[') || text == "++" || (text.starts_with("--") && text.ends_with('='))) text += '\0';
+  }
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) {
+      option->transform([](const std::string& text) { return text.substr(0, text.find('\0')); });
+    }
+  }
+  app.parse(arguments);
+}
+
 /// Returns an exit status if the program ends here: after --help, --version or bad usage.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " PORTAKERN_VERSION);
   try {
-    app.parse(argc, argv);
+    parse_arguments(app, argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? done : bad_usage;
   }

@@ -27,7 +27,7 @@ bool HeldInterruption::holds(void (*handler)(int)) { return handler == hold; }
 
 bool HeldInterruption::has_come() { return held_signal != 0; }
 
-void HeldInterruption::release() const {
+HeldInterruption::~HeldInterruption() {
   for (std::size_t i = 0; i < signals.size(); ++i) std::signal(signals.at(i), handlers_before_.at(i));
   if (!has_come()) return;
   std::signal(held_signal, SIG_DFL);

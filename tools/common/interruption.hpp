@@ -10,12 +10,11 @@ class HeldInterruption {
   HeldInterruption();
   HeldInterruption(const HeldInterruption&) = delete;
   HeldInterruption& operator=(const HeldInterruption&) = delete;
-  ~HeldInterruption() { release(); }
+  /// Lets it end the program, if it has come.
+  ~HeldInterruption();
 
   [[nodiscard]] static bool holds(void (*handler)(int));
   [[nodiscard]] static bool has_come();
-  /// Lets it end the program, if it has come.
-  void release() const;
 
  private:
   std::array<void (*)(int), 3> handlers_before_{};

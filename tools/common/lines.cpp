@@ -19,9 +19,9 @@ std::optional<LineReader::Part> LineReader::read_part() {
 
   const bool has_line_end = end != std::string_view::npos;
   Part part{unread_.substr(0, end), has_line_end || at_end_};
-  // A last CR of a part stays unread, since an LF may follow.
-  if (part.text.ends_with('\r') && (has_line_end || !at_end_)) part.text.remove_suffix(1);
-  unread_.remove_prefix(has_line_end ? end + 1 : part.text.size());
+  if (part.text.ends_with('\r')) part.text.remove_suffix(1);
+  // Within a line, that CR stays unread, since an LF may follow.
+  unread_.remove_prefix(has_line_end ? end + 1 : at_end_ ? unread_.size() : part.text.size());
   in_line_ = !part.ends_line;
   return part;
 }

@@ -94,7 +94,7 @@ int run(int argc, char** argv, const Place& place) {
     return early_status ? *early_status : lead(options, place);
   }
   const auto read_options = [&] {
-    app.parse(argc, argv);
+    parse_arguments(app, argc, argv);
     return options;
   };
   follow(read_options, place);

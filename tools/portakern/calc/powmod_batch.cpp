@@ -31,8 +31,8 @@ Words words_of(std::string_view line) {
     words.push_back(line.substr(0, line.find_first_of(" \t")));
   }
   if (words.size() == roles.size()) return {words[0], words[1], words[2]};
-  throw BadArgument(fmt::format(
-      "there are {} numbers; give a base, an exponent and a modulus, with blanks between them", words.size()));
+  throw BadArgument(fmt::format("give a base, an exponent and a modulus, with blanks between them, and not {} word{}",
+                                words.size(), words.size() == 1 ? "" : "s"));
 }
 
 // Nothing for numbers that only Integer takes, or refuses.
@@ -121,7 +121,12 @@ int run_powmod_batch(const CalcOptions& options) {
     output.write(text);
   };
   while (const auto line = reader.read_line()) {
-    if (!trimmed(*line).empty()) naming([&] { return reader.where(); }, [&] { lines.add(*line); });
+    try {
+      if (!trimmed(*line).empty()) lines.add(*line);
+    } catch (const BadArgument& error) {
+      print_results();
+      throw BadArgument(fmt::format("{}: {}", reader.where(), error.what()));
+    }
     if (!lines.is_full()) continue;
     print_results();
     progress.show(static_cast<double>(reader.bytes_read()), static_cast<double>(input.size()));

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "tools/common/lines.hpp"
-#include "tools/common/text.hpp"
 #include "tools/portakern/hash/sum_list.hpp"
 
 namespace portakern::tools {
@@ -53,7 +52,7 @@ bool check_list(const Device& device, const HashFunction& function, const HashOp
   FileHasher hasher(device, function);
   LineReader reader(list);
   while (auto part = reader.read_part()) {
-    if (part->ends_line && (trimmed(part->text).empty() || part->text.starts_with('#'))) continue;
+    if (part->ends_line && (part->text.empty() || part->text.starts_with('#'))) continue;
     const auto sum = part->ends_line ? parse_sum_line(part->text, function) : std::nullopt;
     while (part && !part->ends_line) part = reader.read_part();
     if (!sum || (sum->path == "-" && list.is_standard_input())) {

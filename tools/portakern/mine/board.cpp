@@ -49,4 +49,9 @@ std::optional<Board::Share> Board::wait_for_share(const std::stop_token& stop) {
   return share;
 }
 
+void Board::wait_while_current(const Share& share, std::chrono::milliseconds pause, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, stop, pause, [&] { return share.stale.stop_requested(); });
+}
+
 }  // namespace portakern::tools

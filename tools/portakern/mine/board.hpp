@@ -31,6 +31,8 @@ class Board {
   /// Waits while many are unsent, so that a search is never far ahead of the server.
   void add_share(Share share, const std::stop_token& stop);
   std::optional<Share> wait_for_share(const std::stop_token& stop);
+  /// A pause that new work ends, since then the server is back.
+  void wait_while_current(const Share& share, std::chrono::milliseconds pause, const std::stop_token& stop);
 
  private:
   std::mutex mutex_;

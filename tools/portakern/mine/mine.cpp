@@ -146,9 +146,7 @@ class Miner {
         display_.warn(fmt::format("{}: {}; going on in {} s",
                                   error.was_sent ? "a share got no answer" : "cannot send a share", error.what(),
                                   pause.count()));
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_for(lock, end, pause, [] { return false; });
+        board_.wait_while_current(share, pause, end);
         if (error.was_sent) break;
       }
     }

@@ -34,17 +34,18 @@ bool run_from(SearchState state, const std::function<void(const SearchState&)>& 
   if (rest.count) *rest.count -= start;
   Output output("-");
   ProgressLine progress(place, "H");
-  const HeldInterruption interruption;
+  std::optional<HeldInterruption> interruption;
+  if (options.checkpoint) interruption.emplace();
   auto next_save = std::chrono::steady_clock::now();
   std::optional<std::uint64_t> hit_nonce;
 
   const auto print = [&](const Hit& hit) {
     progress.clear();
     output.write(line_for(hit, options));
+    output.flush();  // So that no signal leaves half a line.
     hit_nonce = hit.nonce;
   };
   const auto note_progress = [&](double tried, double total) {
-    output.flush();
     if (tried == total) return;
     state = {start + static_cast<std::uint64_t>(tried), state.printed_a_hit || hit_nonce};
     const bool interrupted = HeldInterruption::has_come();
@@ -54,13 +55,12 @@ bool run_from(SearchState state, const std::function<void(const SearchState&)>& 
     }
     if (interrupted) {
       progress.clear();
-      interruption.release();
+      interruption.reset();
     }
     progress.show(static_cast<double>(start) + tried, static_cast<double>(start) + total, static_cast<double>(start));
   };
   engine(rest, print, {.progress = note_progress});
 
-  output.flush();
   const bool found = state.printed_a_hit || hit_nonce;
   // From the lowest hit itself, the same command prints it again at once.
   save(hit_nonce && !job.all ? SearchState{*hit_nonce - job.range.from} : SearchState{state.searched, found, true});
