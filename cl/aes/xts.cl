@@ -57,7 +57,7 @@ FUNCTION void aes_xts(const AesCore* core, XtsPlan plan, uint start, uint count,
       if (b > 0 && first + b * GROUP_SIZE >= count) continue;
       const Quad tweak = xts_find_block(plan, tweaks, start + first + b * GROUP_SIZE, &place);
       blocks[b] = xor_quads(load_quad(in + place), tweak);
-      }
+    }
     aes_blocks(core, blocks, inverse);
     FOR_EACH_BLOCK (b) {
       if (b > 0 && first + b * GROUP_SIZE >= count) continue;
