@@ -54,7 +54,7 @@ Integer powmod(const Integer& base, const Integer& exponent, const Integer& modu
     throw BadArgument(std::string("the modulus is ") + (modulus.sign() < 0 ? "negative" : "zero") +
                       "; it must be 1 or more");
   }
-  const Integer reduced = floor_divide(base, modulus).remainder;
+  Integer reduced = floor_divide(base, modulus).remainder;
   if (exponent.sign() == 0) return 1 % modulus;
   if (reduced.sign() == 0) return reduced;
   if (std::max(exponent.limbs().size(), modulus.limbs().size()) > max_modular_width) {

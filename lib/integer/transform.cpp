@@ -131,22 +131,27 @@ Residues convolve_with(const Program& program, const Operand& tables, const Batc
 }
 
 // The square of n limbs that are all ones has columns 1, 2, ... n, ... 2, 1 times the square of one such limb.
-bool gives_known_answer(const Program& program) {
+bool squares_all_ones(const Program& program, const TransformShape& shape) {
   const Device& device = program.device();
-  const TransformShape shape{10, tile_levels + 1};
   const auto tables = device.allocate<std::uint32_t>(twiddle_words(shape));
   make_twiddles(program, tables);
   const Batch ones = Batch::single(device.upload(std::vector<std::uint32_t>(shape.points() / 2, ~0U)));
   const Residues residues = convolve_with(program, tables, ones, ones, 1, shape, tile_levels);
 
-  std::vector<std::uint32_t> expected;
+  const std::vector<std::uint32_t> work = device.download(residues.work.first(PRIME_COUNT * residues.plane));
   for (std::uint32_t prime = 0; prime < PRIME_COUNT; ++prime) {
     const std::uint32_t p = prime_at(prime);
     const std::uint32_t unit = times(std::uint64_t{~0U} * ~0U, inverse(unscaling(shape.levels, p), p), p);
-    for (std::size_t i = 1; i <= shape.points(); ++i)
-      expected.push_back(times(std::min(i, shape.points() - i), unit, p));
+    for (std::size_t i = 1; i <= shape.points(); ++i) {
+      if (work.at(prime * residues.plane + i - 1) != times(std::min(i, shape.points() - i), unit, p)) return false;
+    }
   }
-  return device.download(residues.work) == expected;
+  return true;
+}
+
+// With outer levels, and without. PoCL 3.1's vectoriser gets the second wrong in groups of 256.
+bool gives_known_answer(const Program& program) {
+  return squares_all_ones(program, {10, tile_levels + 1}) && squares_all_ones(program, {16, 5});
 }
 
 std::string source(Language language, const Variant& variant) {

@@ -144,10 +144,10 @@ std::string plain_source(Language language, const Variant& variant) {
       {"modular/plan.cl", "modular/workspace.cl", "modular/plain.cl", "modular/items.cl", "modular/steps.cl"});
 }
 
-template <unsigned tile, unsigned ptx_tile>
+template <unsigned tile>
 std::string montgomery_source(Language language, const Variant& variant) {
   return compose_source(language, variant, Words::scalar, {}) +
-         fmt::format("#define TILE {}\n", variant.inline_ptx ? ptx_tile : tile) +
+         fmt::format("#define TILE {}\n", variant.inline_ptx ? tile : std::min(tile, 16U)) +
          text_of({"modular/plan.cl", "modular/workspace.cl", "modular/montgomery.cl", "modular/steps.cl"});
 }
 
@@ -161,9 +161,9 @@ const Recipe modular_recipe{"modular", plain_source, plain_gives_known_answer};
 
 // A larger tile reads less for each product. Only NVIDIA's cards are known to have the registers for 32 limbs.
 const std::array<Recipe, 3> montgomery_recipes{{
-    {"montgomery-small", montgomery_source<8, 8>, montgomery_gives_known_answer},
-    {"montgomery-medium", montgomery_source<16, 16>, montgomery_gives_known_answer},
-    {"montgomery-large", montgomery_source<16, 32>, montgomery_gives_known_answer},
+    {"montgomery-small", montgomery_source<8>, montgomery_gives_known_answer},
+    {"montgomery-medium", montgomery_source<16>, montgomery_gives_known_answer},
+    {"montgomery-large", montgomery_source<32>, montgomery_gives_known_answer},
 }};
 
 std::size_t padded_width(std::size_t width) {

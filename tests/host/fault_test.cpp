@@ -39,8 +39,8 @@ bool small_job_is_right(const Device& device, std::uint64_t seed) {
 bool small_batches_are_right(const Device& device, std::uint64_t seed) {
   Random random(seed);
   const std::vector<Bytes> leaves{random.bytes(70), random.bytes(5000), random.bytes(3)};
-  std::vector<Bytes> leaf_hashes;
-  for (const Bytes& leaf : leaves) leaf_hashes.push_back(plain_merkle_leaf(MerkleScheme::rfc6962, leaf));
+  std::vector<Bytes> leaf_hashes = leaves;
+  for (Bytes& leaf : leaf_hashes) leaf = plain_merkle_leaf(MerkleScheme::rfc6962, leaf);
   const MerkleNode root = merkle_root(device, MerkleScheme::rfc6962, HostMessages(leaves));
 
   Limbs powers{3, 5};

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <list>
 
+#include <fmt/core.h>
+
 #include "lib/hash/batch.hpp"
 #include "lib/parallel.hpp"
 #include "tests/support/catch.hpp"
@@ -269,8 +271,7 @@ TEST_CASE("NIST's Monte Carlo chains of SHA-256 pass, side by side") {
   std::vector<Bytes> windows;
   std::string expected;
   for (std::size_t i = 0; i < 100; ++i) {
-    const std::string seed = records[i].at(i == 0 ? "Seed" : "MD");
-    windows.push_back(from_hex(seed + seed + seed));
+    windows.push_back(from_hex(fmt::format("{0}{0}{0}", records[i].at(i == 0 ? "Seed" : "MD"))));
     expected += records[i + 1].at("MD");
   }
   Bytes digests;

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/support/aes.hpp"
 
 #include "tests/tools/checks.hpp"
@@ -18,10 +20,11 @@ TEST_CASE_METHOD(Folder, "a file of 218,103,808 bytes equals that of openssl enc
 TEST_CASE_METHOD(Folder, "files go both ways between aes and openssl enc", "[tools]") {
   write("plain", Random(3).bytes(100'003));
   for (const std::string mode : {"cbc", "ctr"}) {
-    const std::string ours = " --mode " + mode + " --key " + key + key + " --iv " + key;
-    const std::string theirs = "openssl enc -aes-256-" + mode + " -K " + key + key + " -iv " + key;
-    output_of(*this, "portakern aes encrypt --constant-time -i plain" + ours + " | " + theirs + " -d | cmp - plain");
-    output_of(*this, theirs + " -in plain | portakern aes decrypt" + ours + " | cmp - plain");
+    const std::string ours = fmt::format("--mode {0} --key {1}{1} --iv {1}", mode, key);
+    const std::string theirs = fmt::format("openssl enc -aes-256-{0} -K {1}{1} -iv {1}", mode, key);
+    output_of(*this,
+              fmt::format("portakern aes encrypt --constant-time -i plain {} | {} -d | cmp - plain", ours, theirs));
+    output_of(*this, fmt::format("{} -in plain | portakern aes decrypt {} | cmp - plain", theirs, ours));
   }
 }
 
