@@ -23,6 +23,7 @@ std::optional<LineReader::Part> LineReader::read_part() {
   // Within a line, that CR stays unread, since an LF may follow.
   unread_.remove_prefix(has_line_end ? end + 1 : at_end_ ? unread_.size() : part.text.size());
   in_line_ = !part.ends_line;
+  last_part_ = part.text;
   return part;
 }
 
@@ -34,7 +35,11 @@ std::optional<std::string_view> LineReader::read_line() {
   return part->text;
 }
 
-std::string LineReader::where() const { return fmt::format("{}, line {}", input_.name(), line_number_); }
+std::string LineReader::where() const {
+  const bool has_lone_cr = last_part_.find('\r') != std::string_view::npos;
+  return fmt::format("{}, line {}{}", input_.name(), line_number_,
+                     has_lone_cr ? " (a CR alone ends no line; save it with LF or CRLF)" : "");
+}
 
 void LineReader::refill() {
   const std::size_t kept = unread_.size();

@@ -39,6 +39,7 @@ class LineReader {
   Input& input_;
   std::vector<char> buffer_;
   std::string_view unread_;
+  std::string_view last_part_;
   bool at_end_ = false;
   bool in_line_ = false;
   std::uint64_t line_number_ = 0;

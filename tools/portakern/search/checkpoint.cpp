@@ -55,7 +55,7 @@ SearchState Checkpoint::load() const {
   try {
     const auto file = nlohmann::ordered_json::parse(text);
     if (file.at("format") != format_name) throw refuse("is no checkpoint");
-    if (file.at("version") != version) throw refuse("is a checkpoint of a later version of portakern");
+    if (file.at("version").get<int>() != version) throw refuse("is a checkpoint of a later version of portakern");
     for (const auto& [key, value] : identity_.items()) {
       if (file.at(key) != value) throw refuse(fmt::format("is the checkpoint of another search ('{}' differs)", key));
     }
