@@ -24,10 +24,14 @@ typedef struct {
   uint carried;       // The limb whose top bit that doubling moves on.
 } Pass;
 
+// `count` is TILE at most. As the loop's bound, it could be unrolled in part before it is known, and `limbs` would then
+// have to stay in memory.
 FUNCTION void load_limbs(Number number, uint first, uint* limbs, uint count) {
   number = &LIMB(number, first);
   UNROLL
-  for (uint i = 0; i < count; ++i) limbs[i] = LIMB(number, i);
+  for (uint i = 0; i < TILE; ++i) {
+    if (i < count) limbs[i] = LIMB(number, i);
+  }
 }
 
 FUNCTION void store_tile(const uint* tile, Number number, uint first) {
