@@ -60,20 +60,15 @@ FUNCTION Quad aes_round(const AesCore* core, Quad state, Quad key, bool inverse)
   return key;
 }
 
-// The low half is the xor of the halves of `low`, and the high half that of `high`.
-FUNCTION uint aes_fold_halves(uint low, uint high) {
-  return choose_bits(0xffffu, low, high) ^ rotate_left(choose_bits(0xffffu, high, low), 16);
-}
-
-// The bare S-box bytes of four entries. A forward entry has the byte itself in rows 1 and 2. The bytes of an inverse
-// entry are 14, 9, 13 and 11 times it, and those factors xor to 1.
-FUNCTION uint aes_unmixed_column(const uint* e, bool inverse) {
-  if (!inverse) {
-    return choose_bits(0xffffu, choose_bits(0xffu, e[0] >> 8, e[1]), choose_bits(0xff0000u, e[2], e[3] << 8));
-  }
-  const uint even = aes_fold_halves(e[0], e[2]);
-  const uint odd = aes_fold_halves(e[1], e[3]);
-  return choose_bits(0x00ff00ffu, even ^ even >> 8, odd ^ odd << 8);
+// The bare S-box bytes of four entries, by a transposition. A forward entry has the byte itself in row 1. The bytes of
+// an inverse entry are 14, 9, 13 and 11 times it, and those factors xor to 1.
+FUNCTION uint aes_unmixed_column(uint* entries, bool inverse) {
+  exchange_bits(&entries[0], &entries[2], 16);
+  exchange_bits(&entries[1], &entries[3], 16);
+  uint even = inverse ? entries[0] ^ entries[2] : entries[0];
+  uint odd = inverse ? entries[1] ^ entries[3] : entries[1];
+  exchange_bits(&even, &odd, 8);
+  return inverse ? even ^ odd : odd;
 }
 
 FUNCTION void aes_round_of_all(const AesCore* core, Quad* blocks, Quad key, bool inverse) {
