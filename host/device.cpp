@@ -13,6 +13,7 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t staging_size = std::size_t{8} << 20;
+constexpr std::size_t first_zeros_size = 4096;
 
 // Calls `transfer(offset, staging)` for each piece of `size` bytes.
 template <class Transfer>
@@ -96,7 +97,19 @@ void Device::copy_bytes(const Region& from, const Region& to) const {
 
 void Device::zero_bytes(const Region& region) const {
   runtime_->check_owner(region);
-  if (size_of(region) != 0) runtime_->with_room([&] { runtime_->backend().zero(region); });
+  const std::size_t size = size_of(region);
+  if (size == 0) return;
+  const std::size_t reach = runtime_->traits().fill_reach;
+  if (region.offset + size <= reach) return runtime_->with_room([&] { runtime_->backend().zero(region); });
+
+  // Copies reach everywhere, and each one doubles the zeros.
+  const Region zeros = allocate_bytes(std::min({size, reach, first_zeros_size}));
+  zero_bytes(zeros);
+  copy_bytes(zeros, part_of(region, 0, zeros.size));
+  for (std::size_t done = zeros.size; done < size; done *= 2) {
+    const std::size_t more = std::min(done, size - done);
+    copy_bytes(part_of(region, 0, more), part_of(region, done, more));
+  }
 }
 
 }  // namespace portakern

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -42,6 +43,8 @@ struct Traits {
   double operations_per_second = 0;      ///< A low estimate, for keeping launches short.
   /// The most that one work-item should do in a launch. With a GPU full of such items, that is under 100 ms.
   double operations_per_item = 1 << 22;
+  /// How far into a buffer the driver's fill is trusted. NVIDIA's OpenCL hangs or crashes from 2^31 bytes on.
+  std::size_t fill_reach = std::size_t{1} << 30;
   std::string binary_identity;  ///< Whatever a built binary depends on, beside its source. Empty: do not cache.
 };
 

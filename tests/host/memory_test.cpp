@@ -21,6 +21,22 @@ TEST_CASE("copies and zeroing keep to their views", "[tiny]") {
   }
 }
 
+TEST_CASE("zeroing goes on where the driver's fill does not reach") {
+  Rig rig;
+  rig.entry.traits.fill_reach = 100;
+  const Device modest = rig.open();
+  for (const std::size_t offset : {0U, 3U, 100U, 777U}) {
+    for (const std::size_t size : {1U, 97U, 98U, 100U, 101U, 400U, 457U}) {
+      CAPTURE(offset, size);
+      Bytes data(offset + size + 5, 0xff);
+      const auto buffer = modest.upload(data);
+      modest.zero(buffer.subview(offset, size));
+      std::ranges::fill(std::span(data).subspan(offset, size), 0);
+      CHECK(modest.download(buffer) == data);
+    }
+  }
+}
+
 TEST_CASE("pageable memory goes through staging in pieces, and pinned memory does not") {
   Rig rig;
   const Device staged = rig.open();

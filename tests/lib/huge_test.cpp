@@ -1,6 +1,7 @@
 // The largest sizes, for a GPU with 40 GB. They run only when asked for: portakern-tests "[huge]".
 
 #include <algorithm>
+#include <cstring>
 
 #include <portakern/portakern.hpp>
 
@@ -21,6 +22,28 @@ bool all_are(const View<const std::uint32_t>& limbs, std::uint32_t value) {
     if (!std::equal(part.data(), part.data() + part.size(), expected.data())) return false;
   }
   return true;
+}
+
+TEST_CASE("transfers, copies and zeroing are right on 5 GiB", "[.][huge]") {
+  constexpr std::size_t size = std::size_t{5} << 30;
+  const Bytes pattern = Random(4).bytes((1 << 24) + 1);  // So that an offset that wraps at 2^32 shows.
+  const auto pinned = device().allocate_pinned<std::uint8_t>(size);
+  const auto for_each_repeat = [&](const auto& use) {
+    for (std::size_t at = 0; at < size; at += pattern.size()) use(&pinned[at], std::min(pattern.size(), size - at));
+  };
+  for_each_repeat([&](std::uint8_t* bytes, std::size_t count) { std::memcpy(bytes, pattern.data(), count); });
+  const auto original = device().upload(std::span(pinned));
+  const auto twin = device().allocate<std::uint8_t>(size + 1).subview(1);
+  device().copy(original, twin);
+
+  device().zero(original);
+  device().copy(original, pinned);
+  const Bytes zeros(pattern.size());
+  for_each_repeat(
+      [&](std::uint8_t* bytes, std::size_t count) { REQUIRE(std::memcmp(bytes, zeros.data(), count) == 0); });
+  device().copy(twin, pinned);
+  for_each_repeat(
+      [&](std::uint8_t* bytes, std::size_t count) { REQUIRE(std::memcmp(bytes, pattern.data(), count) == 0); });
 }
 
 TEST_CASE("a product of 2^30 by 2^30 bits equals GMP's", "[.][huge][gmp]") {

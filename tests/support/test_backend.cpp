@@ -83,6 +83,7 @@ class TestBackend final : public Backend {
     simulator() != nullptr ? simulator()->copy(from, to) : next().copy(from, to);
   }
   void zero(const Region& region) override {
+    if (region.offset + region.size > rig_.entry.traits.fill_reach) throw DeviceFailed("a fill went out of reach");
     simulator() != nullptr ? simulator()->write(std::vector<std::byte>(region.size), region) : next().zero(region);
   }
 
