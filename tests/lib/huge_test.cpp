@@ -1,4 +1,4 @@
-// The largest sizes, for a GPU with 40 GB. They run only when asked for: portakern-tests "[huge]".
+// The largest sizes, for a GPU with 80 GB. They run only when asked for: portakern-tests "[huge]".
 
 #include <algorithm>
 #include <cstring>
@@ -59,6 +59,24 @@ TEST_CASE("all-ones squares are exact at the longest transform, at 2^33 bits and
   REQUIRE(square.size() == 2 * count);
   CHECK((all_are(square.first(1), 1) && all_are(square.subview(1, count - 1), 0)));
   CHECK((all_are(square.subview(count, 1), ~1U) && all_are(square.subview(count + 1), ~0U)));
+}
+
+// The square of n nines is n - 1 nines, an eight, n - 1 zeros and a one.
+TEST_CASE("division, roots and decimal text are right just below 2^34 bits", "[.][huge]") {
+  constexpr std::size_t digits = 2'500'000'000;
+  const Integer nines = pow(Integer(device(), 10), digits) - 1;
+  const Integer square = nines * nines;
+  {
+    const auto [quotient, remainder] = divide(square + 5, nines);
+    CHECK((quotient == nines && remainder == 5));
+  }
+  CHECK((sqrt(square) == nines && sqrt(square - 1) == nines - 1));
+  const std::string text = square.to_string();
+  REQUIRE(text.size() == 2 * digits);
+  CHECK(text.find_first_not_of('9') == digits - 1);
+  CHECK(text.find_first_not_of('0', digits) == 2 * digits - 1);
+  CHECK((text[digits - 1] == '8' && text.back() == '1'));
+  CHECK((Integer(device(), text) == square));
 }
 
 TEST_CASE("AES is right on a buffer of 5 GiB", "[.][huge]") {
