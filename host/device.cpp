@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/discovery.hpp"
+#include "host/parallel.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
 
@@ -63,7 +64,7 @@ void Device::write_bytes(std::span<const std::byte> from, const Region& to) cons
   if (from.empty()) return;
   if (!runtime_->reaches(from)) {
     return for_each_staged_piece(*runtime_, from.size(), [&](std::size_t offset, std::span<std::byte> staging) {
-      std::ranges::copy(from.subspan(offset, staging.size()), staging.begin());
+      copy_in_parallel(from.subspan(offset, staging.size()), staging);
       write_bytes(staging, part_of(to, offset, staging.size()));
     });
   }
@@ -79,7 +80,7 @@ void Device::read_bytes(const Region& from, std::span<std::byte> to) const {
   if (!runtime_->reaches(to)) {
     return for_each_staged_piece(*runtime_, to.size(), [&](std::size_t offset, std::span<std::byte> staging) {
       read_bytes(part_of(from, offset, staging.size()), staging);
-      std::ranges::copy(staging, to.subspan(offset).begin());
+      copy_in_parallel(staging, to.subspan(offset));
     });
   }
   const DrainOnError guard(runtime_->backend());

@@ -7,10 +7,10 @@
 #include <fmt/core.h>
 
 #include "host/arithmetic.hpp"
+#include "host/parallel.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
 #include "lib/hash/sort.hpp"
-#include "lib/parallel.hpp"
 #include "lib/source.hpp"
 
 namespace portakern {

@@ -2,11 +2,11 @@
 #include <cstring>
 
 #include "host/arithmetic.hpp"
+#include "host/parallel.hpp"
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "lib/hash/batch.hpp"
 #include "lib/hash/state.hpp"
-#include "lib/parallel.hpp"
 
 namespace portakern {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "host/parallel.hpp"
 #include "lib/hash/batch.hpp"
-#include "lib/parallel.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracles.hpp"
 #include "tests/support/test_backend.hpp"

@@ -1,6 +1,6 @@
 #include "tools/portakern/hash/file_hasher.hpp"
 
-#include "lib/parallel.hpp"
+#include "host/parallel.hpp"
 #include "tools/common/text.hpp"
 
 namespace portakern::tools {
