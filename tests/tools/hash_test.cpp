@@ -41,7 +41,7 @@ TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
   CHECK(output_of(*this, "printf abc | portakern hash -a cubehash16/32-512") ==
         hex_of(plain_cubehash(bytes_of("abc"))) + "  -\n");
   check_as_sha256sum(*this, "$(touch '[a,b]' '[]' ++) '[a,b]' '[]' ++");
-  check_fails(*this, "portakern hash files", 1, "cannot read files: Is a directory");
+  check_fails(*this, "portakern hash files", 1, "cannot read files: Is a directory; -r hashes");
   check_fails(*this, "portakern hash -a cubehash512", 2, "cubehash16+16/32+32-512");
   check_fails(*this, "portakern hash -r files >/dev/full", 1, "No space left");
 }

@@ -17,6 +17,7 @@ class FileError : public std::runtime_error {
   FileError(std::string_view action, std::string_view name, std::error_code cause = {errno, std::generic_category()});
 
   [[nodiscard]] bool is_missing_file() const { return cause_ == std::errc::no_such_file_or_directory; }
+  [[nodiscard]] bool is_folder() const { return cause_ == std::errc::is_a_directory; }
 
  private:
   std::error_code cause_;

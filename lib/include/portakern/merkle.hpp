@@ -16,8 +16,7 @@ enum class MerkleScheme {
   /// SHA-256d throughout. A level's last odd node pairs with itself. A tree with no leaf is a BadArgument.
   bitcoin,
   /// Certificate Transparency's: a leaf is hashed after a byte of 0, and two nodes after a byte of 1. A level's last
-  /// odd
-  /// node moves up as it is. The root of no leaves is the SHA-256 digest of nothing.
+  /// odd node moves up as it is. The root of no leaves is the SHA-256 digest of nothing.
   rfc6962,
 };
 

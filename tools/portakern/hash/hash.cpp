@@ -43,7 +43,7 @@ std::uint64_t total_size(const std::vector<std::string>& paths) {
 bool list_sums(const Device& device, const HashFunction& function, const HashOptions& options, Output& output) {
   bool all_read = true;
   const auto fail = [&](const FileError& error) {
-    complain(error.what());
+    complain(std::string(error.what()) + (error.is_folder() ? "; -r hashes the files in it" : ""));
     all_read = false;
   };
   FileHasher hasher(device, function, total_size(options.files));
@@ -54,7 +54,12 @@ bool list_sums(const Device& device, const HashFunction& function, const HashOpt
   };
   for (const std::string& path : options.files) {
     std::error_code unknown;
-    options.recursive&& path != "-" && fs::is_directory(path, unknown) ? walk(path, visit, fail) : visit(path);
+    const bool is_folder = path != "-" && fs::is_directory(path, unknown);
+    if (is_folder && options.recursive) {
+      walk(path, visit, fail);
+    } else {
+      visit(path);
+    }
   }
   hasher.finish();
   return all_read;
