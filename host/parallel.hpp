@@ -22,7 +22,8 @@ inline void run_in_parallel(
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> workers;
   for (std::size_t i = 0; i < std::min(count, host_threads()); ++i) {
-    workers.push_back(std::async(std::launch::async, [&] {
+    // Deferred only where the system has no thread to spare.
+    workers.push_back(std::async(std::launch::async | std::launch::deferred, [&] {
       for (std::size_t index = next++; index < count; index = next++) task(index);
     }));
   }
