@@ -54,8 +54,7 @@ bool list_sums(const Device& device, const HashFunction& function, const HashOpt
   };
   for (const std::string& path : options.files) {
     std::error_code unknown;
-    const bool is_folder = path != "-" && fs::is_directory(path, unknown);
-    if (is_folder && options.recursive) {
+    if (options.recursive && path != "-" && fs::is_directory(path, unknown)) {
       walk(path, visit, fail);
     } else {
       visit(path);
