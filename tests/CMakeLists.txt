@@ -22,6 +22,8 @@ target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_t
                                               OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern_chart portakern-test-child portakern_examples)
 
+add_subdirectory(releases)
+
 if(TARGET portakern_mpi)
   add_dependencies(portakern-tests portakern_mpi)
 else()
