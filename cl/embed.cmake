@@ -1,7 +1,7 @@
-# Writes OUTPUT, a C++ file that holds the text of each of FILES, which are relative to this folder.
+# Writes OUTPUT, a C++ file that holds the text of each of FILES, which are relative to the project.
 set(entries "")
 foreach(file IN LISTS FILES)
-  file(READ "${CMAKE_CURRENT_LIST_DIR}/${file}" hex HEX)
+  file(READ "${CMAKE_CURRENT_LIST_DIR}/../${file}" hex HEX)
   # A literal for each line of the text, every byte escaped, so that nothing in a kernel can end the string.
   string(REGEX REPLACE "(..)" "\\\\x\\1" text "${hex}")
   string(REPLACE "\\x0a" "\\n\"\n\"" text "${text}")

@@ -1,4 +1,5 @@
 target_sources(portakern PRIVATE
+  abilities.cpp
   binary_cache.cpp
   device.cpp
   discovery.cpp

@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace portakern::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/binary_cache.hpp"
@@ -26,7 +26,7 @@ std::optional<CachedBinary> cache_for(const Runtime& runtime, const Recipe& reci
 }  // namespace
 
 Program::Program(const Device& device, const Recipe& recipe) : device_(device) {
-  Runtime::ProgramSlot& slot = device.runtime().program_slot(recipe);
+  Runtime::ProgramSlot& slot = device.runtime().program_slot(recipe.name);
   const std::lock_guard lock(slot.mutex);
   if (!slot.module) slot.module = build(device, recipe);
   module_ = slot.module.get();
@@ -39,7 +39,7 @@ std::shared_ptr<Module> Program::build(const Device& device, const Recipe& recip
     const DrainOnError guard(backend);  // The module is about to be unloaded.
     return recipe.gives_known_answer(Program(device, module));
   };
-  const std::string source = recipe.source(runtime.traits().language, runtime.traits().variant);
+  const std::string source = recipe.source(runtime.traits().variant);
   const auto cache = cache_for(runtime, recipe, source);
 
   if (const auto binary = cache ? cache->load() : std::nullopt) {

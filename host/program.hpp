@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,17 +12,18 @@
 #include <portakern/device.hpp>
 
 #include "host/backend.hpp"
+#include "host/kernel.hpp"
 
 namespace portakern::detail {
 
 class Program;
 
-/// How to make one program. Its address is its identity, so each is a constant.
+/// How to make one program. Its name is its identity.
 struct Recipe {
-  std::string_view name;
-  std::string (*source)(Language language, const Variant& variant);
+  std::string name;
+  std::function<std::string(const Variant&)> source;
   /// Runs every kernel of a fresh build on a small case.
-  bool (*gives_known_answer)(const Program& program);
+  std::function<bool(const Program&)> gives_known_answer;
 };
 
 /// The size of a kernel's job.
@@ -42,15 +44,12 @@ class Program {
   /// For a kernel that takes one job in each work-item.
   [[nodiscard]] Grid grid_for(std::size_t items, double operations_per_item) const;
 
-  /// Queues a kernel, in as many launches as keep each one short.
-  ///
-  /// The kernel's first parameter is `ulong first_group`, the number of groups in earlier launches. Then, for each of
-  /// `values`, it takes a View as a pointer and a `ulong` offset in elements, and anything else as it is.
-  template <class... Values>
-  void launch(std::string_view kernel, const Grid& grid, const Values&... values) const {
+  /// Queues a kernel, given as host/kernel.hpp shows, in as many launches as keep each one short.
+  template <class Kernel>
+  void launch(const Grid& grid, const Kernel& kernel) const {
     ArgumentList list(device_.runtime());
-    (list.add(values), ...);
-    launch_in_slices(kernel, grid, list);
+    std::apply([&](const auto&... parameters) { (list.add(parameters.value), ...); }, kernel.arguments());
+    launch_in_slices(Kernel::kernel_name, grid, list);
   }
 
  private:
@@ -60,12 +59,12 @@ class Program {
 
     template <class Value>
     void add(const Value& value) {
-      if constexpr (requires { value.region(); }) {
-        add_view(value);
-      } else {
-        static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value> && sizeof(Value) % 4 == 0);
-        arguments_.at(count_++) = {std::as_bytes(std::span(&value, 1))};
-      }
+      static_assert(sizeof(Value) % 4 == 0);
+      arguments_.at(count_++) = {std::as_bytes(std::span(&value, 1))};
+    }
+    template <class T>
+    void add(const View<T>& view) {
+      add_region(view.region(), sizeof(T));
     }
 
     [[nodiscard]] std::span<const Argument> arguments() const { return std::span(arguments_).first(count_); }
@@ -73,11 +72,6 @@ class Program {
     std::uint64_t first_group = 0;
 
    private:
-    template <class T>
-    void add_view(const View<T>& view) {
-      static_assert(std::is_integral_v<T>, "only these are sure to lie at a multiple of their size");
-      add_region(view.region(), sizeof(T));
-    }
     void add_region(const Region& region, std::size_t element_size);
 
     static constexpr std::size_t capacity = 32;

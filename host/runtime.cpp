@@ -5,7 +5,7 @@
 #include <limits>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace portakern::detail {
 namespace {
@@ -16,7 +16,6 @@ constexpr std::size_t most_idle_pinned_bytes = std::size_t{128} << 20;
 
 Traits with_settings(Traits traits, const Settings& settings) {
   traits.variant = settings.variant_for(traits.variant, traits.language);
-  traits.bank_per_lane = traits.bank_per_lane && !settings.portable;
   return traits;
 }
 
@@ -131,9 +130,9 @@ void Runtime::wait(const Event& event) {
   }
 }
 
-Runtime::ProgramSlot& Runtime::program_slot(const Recipe& recipe) {
+Runtime::ProgramSlot& Runtime::program_slot(const std::string& name) {
   const std::lock_guard lock(mutex_);
-  return programs_[&recipe];
+  return programs_[name];
 }
 
 }  // namespace portakern::detail

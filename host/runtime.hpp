@@ -14,8 +14,6 @@
 
 namespace portakern::detail {
 
-struct Recipe;
-
 /// The state behind a Device: its back end, memory and built programs.
 class Runtime : public std::enable_shared_from_this<Runtime> {
  public:
@@ -73,7 +71,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   void wait(const Event& event);
   void finish() { wait(*backend_->mark(Queue::compute)); }
 
-  ProgramSlot& program_slot(const Recipe& recipe);
+  ProgramSlot& program_slot(const std::string& name);
 
  private:
   struct Sending {
@@ -94,7 +92,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   std::mutex mutex_;
   std::map<const std::byte*, const std::byte*, std::greater<>> pinned_ranges_;  // From start to end, highest first.
   std::deque<Sending> sending_;                                                 // The oldest first.
-  std::map<const Recipe*, ProgramSlot> programs_;
+  std::map<std::string, ProgramSlot> programs_;
   std::map<const void*, Region> tables_;  // These do not keep the runtime alive, or it would never die.
 };
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
 
@@ -25,8 +25,8 @@ bool parse_portable(std::string_view text) {
 }
 
 Variant parse_variant(std::string_view text) {
-  for (const Variant& variant : variants) {
-    if (variant.name == text && !variant.inline_ptx) return variant;
+  for (const Variant& variant : portable_variants) {
+    if (variant.name == text) return variant;
   }
   throw BadArgument(fmt::format("PORTAKERN_VARIANT is '{}'; set it to scalar, vector8 or vector16", text));
 }
@@ -65,11 +65,12 @@ Settings Settings::from_environment() {
 }
 
 Variant Settings::variant_for(const Variant& native, Language language) const {
-  if (!variant) return portable && native.inline_ptx ? scalar_variant : native;
-  if (language == Language::cuda && variant->word_lanes > 1) {
-    throw BadArgument(fmt::format("PORTAKERN_VARIANT is {}, but CUDA has no vector words; unset it", variant->name));
+  Variant chosen = variant.value_or(portable && native.abilities != 0 ? scalar_variant : native);
+  if (language == Language::cuda && chosen.word_lanes > 1) {
+    throw BadArgument(fmt::format("PORTAKERN_VARIANT is {}, but CUDA has no vector words; unset it", chosen.name));
   }
-  return *variant;
+  if (!portable) chosen.abilities |= native.abilities & plain_abilities;
+  return chosen;
 }
 
 }  // namespace portakern::detail

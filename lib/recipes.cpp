@@ -2,20 +2,16 @@
 
 namespace portakern::detail {
 
-std::vector<const Recipe*> all_recipes() {
-  std::vector<const Recipe*> all{
-      &x11_recipe,           &sha256_recipe,          &cubehash_recipe, &hash_sort_recipe, &merkle_recipe,
-      &sha256_search_recipe, &cubehash_search_recipe, &limbs_recipe,    &product_recipe,   &transform_recipe,
-      &decimal_recipe,       &chudnovsky_recipe,      &modular_recipe,  &scan_recipe,      &bench_recipe};
-  const auto add = [&](const auto& recipes) {
-    for (const Recipe& recipe : recipes) all.push_back(&recipe);
-  };
-  add(fast_search_recipes);
-  add(montgomery_recipes);
-  add(aes_block_recipes);
-  add(aes_ctr_recipes);
-  add(aes_xts_recipes);
-  add(aes_gcm_recipes);
+std::vector<Recipe> all_recipes() {
+  std::vector<Recipe> all{primitives_recipe(), x11_recipe(),     sha256_recipe(),        cubehash_recipe(),
+                          hash_sort_recipe(),  merkle_recipe(),  sha256_search_recipe(), cubehash_search_recipe(),
+                          limbs_recipe(),      product_recipe(), transform_recipe(),     decimal_recipe(),
+                          chudnovsky_recipe(), modular_recipe(), scan_recipe(),          bench_recipe()};
+  for (const auto& several : {fast_search_recipes(), montgomery_recipes()})
+    all.insert(all.end(), several.begin(), several.end());
+  for (const auto mode : {aes_blocks_recipe, aes_ctr_recipe, aes_xts_recipe, aes_gcm_recipe}) {
+    all.insert(all.end(), {mode(AesCore::table), mode(AesCore::bitsliced)});
+  }
   return all;
 }
 

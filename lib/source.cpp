@@ -1,24 +1,84 @@
 #include "lib/source.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <map>
+#include <set>
 
-#include "cl/embedded.hpp"
+#include <fmt/format.h>
 
 namespace portakern::detail {
+namespace {
 
-std::string compose_source(Language language, const Variant& variant, Words words,
-                           std::initializer_list<std::string_view> files) {
-  return fmt::format("#define GROUP_SIZE {}\n#define WORD_LANES {}\n#define INLINE_PTX {:d}\n", variant.group_size,
-                     words == Words::scalar ? 1 : variant.word_lanes, variant.inline_ptx) +
-         text_of({language == Language::cuda ? "prelude/cuda.cl" : "prelude/opencl.cl", "prelude/words.cl",
-                  "prelude/carries.cl", "prelude/quad.cl", "prelude/memory.cl", "prelude/grid.cl"}) +
-         text_of(files);
+std::string macro_name(std::string_view text) {
+  std::string name;
+  for (const char c : text) name += c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c >= '0' ? c : '_';
+  return name;
 }
 
-std::string text_of(std::initializer_list<std::string_view> files) {
+// Does the work of #include and #pragma once, since a driver's compiler sees no files.
+class Flattener {
+ public:
+  explicit Flattener(const std::vector<BuildParameter>& parameters) : parameters_(parameters) {}
+
+  void paste(const SourceFile& file) {
+    if (!pasted_.insert(file.path).second) return;
+    text += fmt::format("#ifndef {0}\n#define {0}\n#line 1 \"{1}\"\n", macro_name(file.path), file.path);
+    std::string_view rest = file.text;
+    for (std::size_t number = 1; !rest.empty(); ++number) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+      if (line.starts_with(include)) {
+        paste(file_named(line.substr(include.size())));
+        text += fmt::format("#line {} \"{}\"\n", number + 1, file.path);
+      } else {
+        follow_branches(line);
+        text.append(line == "#pragma once" ? "" : line) += '\n';
+      }
+    }
+    text += "#endif\n";
+  }
+
   std::string text;
-  for (const std::string_view file : files) text += fmt::format("#line 1 \"cl/{}\"\n{}", file, embedded_text(file));
-  return text;
+
+ private:
+  static constexpr std::string_view include = "#include ";
+
+  [[nodiscard]] SourceFile file_named(std::string_view name) const {
+    const auto parameter = std::ranges::find(parameters_, name, &BuildParameter::name);
+    if (parameter != parameters_.end()) return std::get<SourceFile>(parameter->value);
+    const std::string_view path = name.substr(1, name.size() - 2);
+    return {path, embedded_text(path)};
+  }
+
+  // The compiler may skip a branch, so a file from there is pasted again where it is next wanted, within its guard.
+  void follow_branches(std::string_view line) {
+    if (line.starts_with("#if")) before_branches_.push_back(pasted_);
+    if (line.starts_with("#el") || line.starts_with("#endif")) pasted_ = before_branches_.back();
+    if (line.starts_with("#endif")) before_branches_.pop_back();
+  }
+
+  const std::vector<BuildParameter>& parameters_;
+  std::set<std::string_view> pasted_;
+  std::vector<std::set<std::string_view>> before_branches_;
+};
+
+}  // namespace
+
+std::string program_text(const Variant& variant, const SourceFile& entry,
+                         const std::vector<BuildParameter>& parameters) {
+  std::map<std::string, std::string> macros{{"GROUP_SIZE", std::to_string(variant.group_size)},
+                                            {"WORD_LANES", std::to_string(variant.word_lanes)},
+                                            {"EXCHANGE_WIDTH", std::to_string(variant.exchange_width)},
+                                            {"VARIANT_" + macro_name(variant.name), "1"}};
+  for (const std::string_view ability : variant.ability_names()) macros["HAS_" + macro_name(ability)] = "1";
+  for (const BuildParameter& parameter : parameters) {
+    if (const auto* value = std::get_if<std::string>(&parameter.value)) macros[parameter.name] = *value;
+  }
+
+  Flattener flattener(parameters);
+  for (const auto& [name, value] : macros) flattener.text += fmt::format("#define {} {}\n", name, value);
+  flattener.paste(entry);
+  return std::move(flattener.text);
 }
 
 }  // namespace portakern::detail

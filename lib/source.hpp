@@ -1,21 +1,40 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
-#include "host/traits.hpp"
+#include "cl/embedded.hpp"
+#include "host/abilities.hpp"
 
 namespace portakern::detail {
 
-/// Whether a program's Word has the variant's lanes, or is always one uint.
-enum class Words { lane_parallel, scalar };
+struct SourceFile {
+  /// A file of cl/, as it is embedded.
+  SourceFile(const char* embedded_path) : path(embedded_path), text(embedded_text(path)) {}
+  SourceFile(std::string_view own_path, std::string_view own_text) : path(own_path), text(own_text) {}
 
-/// One program's text: its build parameters, the prelude, and then `files` of cl/ in order.
-std::string compose_source(Language language, const Variant& variant, Words words,
-                           std::initializer_list<std::string_view> files);
+  std::string_view path;
+  std::string_view text;
+};
 
-/// More files, to go after those.
-std::string text_of(std::initializer_list<std::string_view> files);
+/// A macro's value, or the file that `#include NAME` stands for.
+struct BuildParameter {
+  std::string name;
+  std::variant<std::string, SourceFile> value;
+};
+
+/// For a text whose Word must be one uint in every variant.
+inline BuildParameter one_lane() { return {"WORD_LANES", std::string("1")}; }
+
+/// A whole program: the variant's parameters, `parameters`, which override those, and `entry` with all it includes.
+std::string program_text(const Variant& variant, const SourceFile& entry,
+                         const std::vector<BuildParameter>& parameters = {});
+
+/// A Recipe's source, for a program with no parameters of its own.
+inline auto source_of(const char* entry) {
+  return [entry](const Variant& variant) { return program_text(variant, entry); };
+}
 
 }  // namespace portakern::detail

@@ -1,9 +1,15 @@
+#pragma once
+
 // The bitsliced core. No branch and no address depends on a key or on the data.
 //
 // Eight blocks are 32 words: word 8 row + bit holds that bit of that row, with a byte for each column and in it a bit
 // for each block. So ShiftRows is a rotation, MixColumns needs none, and the state fits any GPU's registers.
 
-#define AES_BATCH (8 * WORD_LANES)
+#include "cl/aes/layout.cl"
+#include "cl/aes/sbox.cl"
+#include "cl/prelude/kernel.cl"
+
+#define AES_BATCH (AES_SLICED_BLOCKS * WORD_LANES)
 #if WORD_LANES == 1
 #define FOR_EACH_BLOCK(b) \
   UNROLL                  \

@@ -1,4 +1,8 @@
+#pragma once
+
 // CBC decryption, also in place, where a block must not be overwritten before its successor has read it.
+
+#include "cl/aes/runs.cl"
 
 // Saves the block before each group's run.
 KERNEL void aes_cbc_save_links(ulong first_group, const Quad iv, uint group_blocks, ulong groups,

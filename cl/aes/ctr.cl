@@ -1,4 +1,8 @@
+#pragma once
+
 // CTR, with a 128-bit big-endian counter.
+
+#include "cl/aes/keystream.cl"
 
 KERNEL void aes_ctr(ulong first_group, GLOBAL const uint* schedule, ulong schedule_offset, uint group_blocks,
                     ulong block_count, const AesCounter start, uint skip, ulong size, uint reads_in,

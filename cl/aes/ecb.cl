@@ -1,4 +1,8 @@
+#pragma once
+
 // ECB.
+
+#include "cl/aes/runs.cl"
 
 FUNCTION void aes_ecb(const AesCore* core, ulong group, uint group_blocks, ulong block_count, GLOBAL const uchar* in,
                       GLOBAL uchar* out, bool inverse) {

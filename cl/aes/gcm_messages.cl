@@ -1,4 +1,9 @@
+#pragma once
+
 // GCM's steps that are done once for each key or message, by one item each.
+
+#include "cl/aes/ghash.cl"
+#include "cl/aes/runs.cl"
 
 #define GCM_CRYPT_ROW (GCM_TEAM * AES_BATCH)
 
@@ -93,12 +98,13 @@ KERNEL void gcm_advance(ulong first_group, const GcmPlan plan, ulong blocks, GLO
   for (uint word = 0; word < 4; ++word) *gcm_places(plan, sums + sums_offset, 0, word) = sum.word[word];
 }
 
-// Writes each tag or, with `verifies`, compares all its bytes at once. `masks` are the encrypted first counters.
+// Writes each tag or, with `verifies`, compares all its bytes at once with the given one. `masks` are the encrypted
+// first counters.
 KERNEL void gcm_finish(ulong first_group, const GcmPlan plan, uint verifies, GLOBAL const uchar* powers,
                        ulong powers_offset, GLOBAL const ulong* records, ulong records_offset, GLOBAL uint* sums,
-                       ulong sums_offset, GLOBAL const uchar* masks, ulong masks_offset, GLOBAL uchar* tags,
-                       ulong tags_offset, GLOBAL uchar* statuses, ulong statuses_offset, GLOBAL uint* verdict,
-                       ulong verdict_offset) {
+                       ulong sums_offset, GLOBAL const uchar* masks, ulong masks_offset, GLOBAL const uchar* given_tags,
+                       ulong given_tags_offset, GLOBAL uchar* tags, ulong tags_offset, GLOBAL uchar* statuses,
+                       ulong statuses_offset, GLOBAL uint* verdict, ulong verdict_offset) {
   const ulong message = item_index();
   if (message >= plan.count) return;
   GLOBAL uchar* status = statuses + statuses_offset + message;
@@ -107,13 +113,13 @@ KERNEL void gcm_finish(ulong first_group, const GcmPlan plan, uint verifies, GLO
     const Quad hash = gcm_close_hash(powers + powers_offset, gcm_take_sum(plan, sums + sums_offset, message),
                                      record->aad_size, plan.position + record->size);
     const Quad tag = xor_quads(hash, load_aligned_quad(masks + masks_offset + 16 * message));
-    tags += tags_offset + record->tag;
     if (verifies) {
-      const Quad difference = xor_quads(tag, load_window(tags, plan.tag_size, 0));
-      const uint last = difference.word[3] & (uint)((1ul << 8 * (plan.tag_size - 12)) - 1);
+      const Quad difference =
+          xor_quads(tag, load_window(given_tags + given_tags_offset + record->tag, plan.tag_size, 0));
+      const uint last = difference.word[3] & (uint)(((ulong)1 << 8 * (plan.tag_size - 12)) - 1);
       *status = (difference.word[0] | difference.word[1] | difference.word[2] | last) == 0 ? gcm_done : gcm_wrong_tag;
     } else {
-      store_window(tags, plan.tag_size, 0, tag);
+      store_window(tags + tags_offset + record->tag, plan.tag_size, 0, tag);
     }
   }
   if (*status != gcm_done) report_bad_item(verdict + verdict_offset, (uint)message);

@@ -1,5 +1,11 @@
+#pragma once
+
 // GCM's passes over the bytes of a batch. The rows of all messages stand in one line, and each team takes an equal
 // share of it, so any mix of lengths keeps the device evenly busy. starts[m] is the first row of message m.
+
+#include "cl/aes/gcm_messages.cl"
+#include "cl/aes/keystream.cl"
+#include GHASH_STEP
 
 typedef struct {
   GLOBAL const ulong* starts;

@@ -1,8 +1,12 @@
+#pragma once
+
 // GHASH's field, after SP 800-38D. An element is four big-endian words, with x^0 in the highest bit of the first.
 // No branch and no address here depends on an element.
 
-// A team's items take the blocks of a row side by side.
-#define GCM_TEAM (GROUP_SIZE < 32 ? 1 : 32)
+#include "cl/aes/layout.cl"
+#include "cl/prelude/kernel.cl"
+
+#define GCM_TEAM (GROUP_SIZE < GCM_WIDEST_TEAM ? 1 : GCM_WIDEST_TEAM)
 
 // With only every fourth bit of each factor, an integer product's carries fall into the gaps.
 FUNCTION ulong carryless_product(uint a, uint b) {
@@ -12,7 +16,7 @@ FUNCTION ulong carryless_product(uint a, uint b) {
     ulong sum = 0;
     UNROLL
     for (uint i = 0; i < 4; ++i) sum ^= (ulong)(a & 0x11111111u << i) * (b & 0x11111111u << (place - i) % 4);
-    product |= sum & 0x1111111111111111ul << place;
+    product |= sum & (ulong)0x1111111111111111 << place;
   }
   return product;
 }

@@ -1,4 +1,8 @@
+#pragma once
+
 // The step of a team's Horner scheme, a product with H^GCM_TEAM, for the bitsliced core: in constant time.
+
+#include "cl/aes/ghash.cl"
 
 #define GHASH_LOCAL_WORDS 4
 

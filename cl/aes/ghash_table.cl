@@ -1,6 +1,10 @@
+#pragma once
+
 // The step of a team's Horner scheme, a product with H^GCM_TEAM, for the table core.
 //
 // Each five bits pick one of 32 products. A word of those is one row of the memory's 32 banks, so no lookup waits.
+
+#include "cl/aes/ghash.cl"
 
 #define GHASH_WINDOWS 26
 #define GHASH_LOCAL_WORDS (GHASH_WINDOWS * 4 * 32)

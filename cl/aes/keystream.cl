@@ -1,4 +1,8 @@
+#pragma once
+
 // The counter mode that CTR and GCM share.
+
+#include "cl/aes/runs.cl"
 
 typedef struct {
   GLOBAL const uchar* in;

@@ -1,4 +1,8 @@
+#pragma once
+
 // What the host and the AES kernels agree on.
+
+#include "cl/prelude/prelude.cl"
 
 // One direction of a key.
 typedef struct {
@@ -12,6 +16,9 @@ typedef struct {
 typedef struct {
   ulong high, low;
 } AesCounter;
+
+// The blocks that the bitsliced core has in each lane.
+#define AES_SLICED_BLOCKS 8
 
 // A tweak is stored for each run of this many blocks of a sector, and the others are a shift away.
 #define XTS_RUN_BLOCKS 32
@@ -41,6 +48,9 @@ typedef struct {
   uint tag_size;
   uint spread;  // A message's hash is summed in this many places, so that atomics seldom meet.
 } GcmPlan;
+
+// In groups that have as many, this many items take the blocks of a row side by side.
+#define GCM_WIDEST_TEAM 32
 
 // The passes over a batch. Each is cut into rows, which teams of work-items share evenly.
 enum { gcm_hash_iv, gcm_hash_aad, gcm_hash_text, gcm_crypt_text, gcm_passes };

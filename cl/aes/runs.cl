@@ -1,5 +1,9 @@
+#pragma once
+
 // What all modes share. A group takes a run of `group_blocks` blocks, long enough to repay opening its core, and does
 // it in turns. In a turn, neighbouring items have neighbouring blocks.
+
+#include AES_CORE
 
 #define AES_TURN_BLOCKS (AES_BATCH * GROUP_SIZE)
 

@@ -1,7 +1,11 @@
+#pragma once
+
 // AES's S-box as a circuit: x[i] holds bit i of many bytes. No branch and no address depends on them.
 //
 // A byte is inverted in the tower GF(((2^2)^2)^2), with normal bases, as Canright describes. An element comes with the
 // sum of its two halves, which Karatsuba's product needs.
+
+#include "cl/prelude/prelude.cl"
 
 // The circuits leave out the affine map's constant, which the caller adds where that is free.
 #define AES_SBOX_CONSTANT 0x63u

@@ -1,5 +1,9 @@
+#pragma once
+
 // AES a block at a time, after FIPS 197, for the host: the key schedule, the tables, and CBC's serial encryption.
 // A word is a column, with row 0 in its low byte. No branch and no address here depends on the data.
+
+#include "cl/aes/sbox.cl"
 
 FUNCTION uint aes_double(uint x) { return (x & 0x7f7f7f7fu) << 1 ^ (x >> 7 & 0x01010101u) * 0x1b; }
 

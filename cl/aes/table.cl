@@ -1,7 +1,12 @@
+#pragma once
+
 // The table core: one 1 KiB table in local memory, with rotations for the usual other three.
 //
 // A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache and
 // aes_counter_blocks.
+
+#include "cl/aes/layout.cl"
+#include "cl/prelude/kernel.cl"
 
 // The blocks that a work-item does at once.
 #define AES_BATCH 1

@@ -1,4 +1,8 @@
+#pragma once
+
 // XTS, after IEEE 1619. A tweak is a little-endian polynomial modulo x^128 + x^7 + x^2 + x + 1.
+
+#include "cl/aes/runs.cl"
 
 // Times x^bits, for fewer than 32 bits.
 FUNCTION Quad xts_shift(Quad t, uint bits) {

@@ -1,4 +1,8 @@
+#pragma once
+
 // The work of the benchmark's own kernels, which the host repeats to check them.
+
+#include "cl/prelude/prelude.cl"
 
 // Word `index` of a random stream: a Weyl sequence through two rounds of xor-shift and multiply.
 FUNCTION uint random_word(uint seed, ulong index) {

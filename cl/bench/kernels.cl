@@ -1,4 +1,9 @@
+#pragma once
+
 // Random input for the benchmark, and the kernels that measure a device's ceilings. Views are aligned to 16 bytes.
+
+#include "cl/bench/core.cl"
+#include "cl/prelude/kernel.cl"
 
 KERNEL void bench_random(ulong first_group, uint seed, uint group_words, ulong count, GLOBAL uint* words,
                          ulong words_offset) {

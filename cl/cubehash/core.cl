@@ -1,4 +1,8 @@
+#pragma once
+
 // CubeHash's permutation, after Bernstein's specification. State word x_ijklm is x[16i + 8j + 4k + 2l + m].
+
+#include "cl/prelude/prelude.cl"
 
 typedef struct {
   uint word[32];

@@ -1,4 +1,9 @@
+#pragma once
+
 // CubeHash with any parameters, as cl/hash/setup.cl wants a hash.
+
+#include "cl/cubehash/core.cl"
+#include "cl/hash/setup.cl"
 
 enum { hash_state_words = 32, hash_block_words = 32, hash_digest_words = 16, hash_length_bytes = 0 };
 enum { hash_is_big_endian = 0 };

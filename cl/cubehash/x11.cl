@@ -1,4 +1,9 @@
+#pragma once
+
 // The CubeHash stage of X11: each 64-byte slot becomes its own digest.
+
+#include "cl/cubehash/core.cl"
+#include "cl/prelude/kernel.cl"
 
 #define NO_SLOT (~(ulong)0)
 

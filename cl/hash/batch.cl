@@ -1,4 +1,9 @@
+#pragma once
+
 // Hashes a batch with any hash. Each lane of a work-item takes one message.
+
+#include "cl/hash/padding.cl"
+#include "cl/prelude/kernel.cl"
 
 // The 32 bytes at `at`, which may be below zero, modulo 2^64. Those outside the first `size` read as zeros.
 //

@@ -1,3 +1,7 @@
+#pragma once
+
+#include "cl/hash/setup.cl"
+
 // Judges one message of a batch. `end` is the next message's offset, and `bits` counts only with bit lengths.
 // A bad message becomes an empty job for no digest.
 FUNCTION HashJob hash_job_for(const HashLayout* layout, ulong index, ulong start, ulong end, ulong bits) {

@@ -1,4 +1,8 @@
+#pragma once
+
 // The padding of any hash, in pieces of eight words.
+
+#include HASH
 
 // Between a little-endian word of the message or the digest, and the hash's own.
 FUNCTION uint hash_word_order(uint word) { return hash_is_big_endian != 0 ? reverse_bytes(word) : word; }

@@ -1,3 +1,5 @@
+#pragma once
+
 // What the batch and search kernels know of a hash function.
 //
 // A hash is a file such as cl/sha256/hash.cl. It defines:
@@ -6,6 +8,8 @@
 // - Hash, whose `state` is all that lasts from one block to the next;
 // - hash_block_bytes, hash_closing_word, hash_absorb, hash_compress and hash_finish.
 // Its padding is a one bit, zeros, and then hash_length_bytes that hash_closing_word fills.
+
+#include "cl/prelude/prelude.cl"
 
 typedef struct {
   uint initial[32];

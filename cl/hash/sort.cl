@@ -1,5 +1,10 @@
+#pragma once
+
 // Checks a batch's messages and sorts them by length, so that the items of a group end together. It is a counting
 // sort, in which a group takes `group_messages` messages.
+
+#include "cl/hash/locate.cl"
+#include "cl/prelude/kernel.cl"
 
 FUNCTION ulong read_offset(GLOBAL const uint* offsets, uint words, ulong index) {
   if (words == 0) return 0;

@@ -1,3 +1,8 @@
+#pragma once
+
+#include "cl/integer/carry.cl"
+#include "cl/integer/limbs.cl"
+
 // The first launch of a + b or, where `subtract` is 1, of a + ~b + 1.
 KERNEL void limbs_add_segments(ulong first_group, uint a_count, GLOBAL const uint* a, ulong a_offset, uint b_count,
                                GLOBAL const uint* b, ulong b_offset, uint subtract, uint segment_limbs,

@@ -1,15 +1,21 @@
+#pragma once
+
 // Four levels of a number-theoretic transform, on sixteen points in registers.
 //
 // A level splits each block, a polynomial modulo x^2m - w^2, into its residues modulo x^m - w and x^m + w. With the
 // roots of unity in bit-reversed order, block j of every level has w = twiddles[j] and becomes blocks 2j and 2j + 1.
 // So one table serves all levels and lengths, and no point ever moves.
 
+#include "cl/integer/product_plan.cl"
+#include "cl/prelude/kernel.cl"
+
 // A table's twiddle j is the product of a root of order 2^(b + 2) for each bit b of j. `root` has order 2^25, and is
 // in Montgomery's form.
 KERNEL void ntt_make_twiddles(ulong first_group, uint p, uint root, GLOBAL uint* table, ulong table_offset) {
   const uint index = (uint)item_index();
   uint twiddle = 1;
-  for (uint bit = 1u << 23; bit != 0; bit >>= 1, root = reduce_product((ulong)root * root, p)) {
+  for (uint bit = 1u << (MOST_TRANSFORM_LEVELS - 1); bit != 0;
+       bit >>= 1, root = reduce_product((ulong)root * root, p)) {
     if ((index & bit) != 0) twiddle = reduce_product((ulong)twiddle * root, p);
   }
   const Factor factor = make_factor(twiddle, p);

@@ -1,8 +1,12 @@
+#pragma once
+
 // Carries by a scan. A run of limbs stops a carry, makes one, or passes on the one that it gets; so what comes into a
 // run is decided by the nearest lower run that does not pass.
 //
 // A sum takes two launches. In the first, each group adds up one segment as if no carry came in, and leaves a summary.
 // In the second, limbs_apply_carries, each group finds its carry in the summaries below its own.
+
+#include "cl/prelude/kernel.cl"
 
 #define CARRY_STOP 0u
 #define CARRY_MAKE 1u

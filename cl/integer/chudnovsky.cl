@@ -1,8 +1,13 @@
+#pragma once
+
 // The leaves of the binary splitting of Chudnovsky's series. Term k is a(k) times the product of p(j) / q(j) up to k:
 //
 //   p(k) = (6k - 5)(2k - 1)(6k - 1)     q(k) = k^3 * 640320^3 / 24     a(k) = 13591409 + 545140134 k
 //
 // Signs alternate, and terms shrink. So a leaf of an odd term and the next is positive, and the tree needs no signs.
+
+#include "cl/integer/short.cl"
+#include "cl/prelude/kernel.cl"
 
 #define LEAF_LIMBS 12  // Enough for k up to 2^29, where 6k still fits a word.
 

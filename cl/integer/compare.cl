@@ -1,3 +1,7 @@
+#pragma once
+
+#include "cl/integer/limbs.cl"
+
 // Finds the highest of the limbs from `begin` to `end` where the numbers differ. `highest` starts as zero, and becomes
 // twice the count of limbs up to that one, plus 1 if a's limb is the greater.
 KERNEL void limbs_find_difference(ulong first_group, uint a_count, GLOBAL const uint* a, ulong a_offset, uint b_count,

@@ -1,4 +1,9 @@
+#pragma once
+
 // The leaves of the trees that convert to and from decimal. An item has one leaf, and takes nine digits at a time.
+
+#include "cl/integer/limbs.cl"
+#include "cl/integer/short.cl"
 
 FUNCTION uint power_of_ten(uint exponent) {
   uint power = 1;

@@ -1,8 +1,14 @@
+#pragma once
+
 // The middle of a product, in one launch: the last eight levels of both operands, the products of their rows, and the
 // first eight inverse levels. A tile is 256 neighbouring rows, and the result replaces the first operand's.
 //
 // A transform of fewer rows shares a tile with others, and skips its first levels. It is then one modulo x^n - w and
 // not x^n - 1, which changes nothing, since no product reaches x^n.
+
+#include "cl/integer/limbs.cl"
+#include "cl/integer/row_product.cl"
+#include "cl/integer/tile.cl"
 
 // The coarse step's points of item (k, column) of tile `index`, straight from the limbs.
 FUNCTION void read_limbs(Transform transform, Numbers numbers, GLOBAL const uint* limbs, uint index, uint k,
@@ -51,7 +57,7 @@ KERNEL void ntt_multiply_tiles(ulong first_group, const Transform transform, GLO
   const uint index = (uint)group_index() / PRIME_COUNT;
   const uint p = prime_at(prime);
   const uint width = transform.width;
-  const uint outer_levels = max(transform.levels, 8u) - 8;
+  const uint outer_levels = max(transform.levels, TILE_LEVELS) - TILE_LEVELS;
   const uint active = (1u << (transform.levels - outer_levels)) - 1;
   const uint block = index & ((1u << outer_levels) - 1);
   const uint b_index = (transform.a_count << outer_levels) + (transform.b_count == 1 ? block : index);

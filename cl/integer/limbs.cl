@@ -1,5 +1,9 @@
+#pragma once
+
 // Access to a number of `count` little-endian limbs. Limbs past its end read as zero and are not written.
 // No number has more than 2^30 limbs, so a uint holds any index with room to spare.
+
+#include "cl/prelude/kernel.cl"
 
 FUNCTION uint load_limb(GLOBAL const uint* limbs, uint count, uint index) { return index < count ? limbs[index] : 0; }
 

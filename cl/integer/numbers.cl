@@ -1,3 +1,7 @@
+#pragma once
+
+#include "cl/prelude/prelude.cl"
+
 // A batch of numbers in one view of `size` limbs. Number i starts at limb i * stride, and has `limbs` limbs, or as many
 // as the view still holds. With a stride of zero, one number stands for the whole batch.
 typedef struct {

@@ -1,6 +1,12 @@
+#pragma once
+
 // The levels of a transform above its last eight, up to eight in a pass over the work buffer. `depth` levels are above
 // the pass, so it sees blocks of 2^-depth of a transform. Each is 256 long rows, and a tile is a strip of 16 columns.
 // Bits 7 to 0 of `active` tell which levels the pass does.
+
+#include "cl/integer/butterflies.cl"
+#include "cl/integer/limbs.cl"
+#include "cl/integer/tile.cl"
 
 typedef struct {
   uint prime;
@@ -15,12 +21,12 @@ typedef struct {
 FUNCTION Strip strip_of(uint group, Transform transform, uint depth) {
   Strip strip;
   strip.prime = group % PRIME_COUNT;
-  strip.row_points = transform.width << (transform.levels - depth - 8);
-  const uint strips = (strip.row_points + 15) / 16;
+  strip.row_points = transform.width << (transform.levels - depth - TILE_LEVELS);
+  const uint strips = (strip.row_points + TILE_COLUMNS - 1) / TILE_COLUMNS;
   const uint block = group / PRIME_COUNT / strips;
   strip.slot = block >> depth;
   strip.block = block - (strip.slot << depth);
-  strip.first_column = 16 * (group / PRIME_COUNT % strips);
+  strip.first_column = TILE_COLUMNS * (group / PRIME_COUNT % strips);
   strip.start = (ulong)strip.prime * transform.plane + block * TILE_ROWS * strip.row_points;
   return strip;
 }

@@ -1,5 +1,11 @@
+#pragma once
+
 // The end of a batch of products: their columns, each a sum of products of limbs, become limbs. The batch is summed as
 // one long number, and limbs_apply_carries follows. No carry crosses from a result into the next, since each one fits.
+
+#include "cl/integer/carry.cl"
+#include "cl/integer/limbs.cl"
+#include "cl/integer/product_plan.cl"
 
 // The four columns from `place` on, a multiple of four.
 FUNCTION void schoolbook_columns(GLOBAL const uint* a, uint a_limbs, GLOBAL const uint* b, uint b_limbs, uint place,

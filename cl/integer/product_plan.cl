@@ -1,4 +1,14 @@
+#pragma once
+
 // What the host tells the kernels of a batch of products.
+
+#include "cl/integer/numbers.cl"
+#include "cl/integer/residues.cl"
+
+// A group works on a tile of this many levels, rows and, at most, columns.
+#define TILE_LEVELS 8u
+#define TILE_ROWS (1u << TILE_LEVELS)
+#define TILE_COLUMNS 16
 
 // Each operand becomes 2^levels rows of `width` points, for each prime. The work buffer has a plane for each prime,
 // which holds the transforms of all first operands and then those of the second ones.

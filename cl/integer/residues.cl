@@ -1,7 +1,12 @@
+#pragma once
+
 // Arithmetic modulo the transform's three primes. Each is below 2^31, so the sum of two residues fits a word; and each
 // is 1 modulo 2^25, so it has roots of unity of that order, and its inverse modulo 2^32 is 2 - p.
 
+#include "cl/prelude/prelude.cl"
+
 #define PRIME_COUNT 3
+#define MOST_TRANSFORM_LEVELS 24
 
 FUNCTION uint prime_at(uint index) { return index == 0 ? 2113929217u : index == 1 ? 2013265921u : 1811939329u; }
 

@@ -1,7 +1,11 @@
+#pragma once
+
 // Where the transform stops: a row is a polynomial modulo x^2d - w^2, with d from 5 to 8. It is split once more, and
 // the halves are multiplied by schoolbook. So lengths come in four steps to an octave, with no other radix.
 //
 // `degree` is a constant wherever these are inlined, and the loops unroll to just its terms.
+
+#include "cl/integer/butterflies.cl"
 
 // a = a * b / 2^32, modulo x^degree - w or, if `negated`, x^degree + w.
 FUNCTION void multiply_residues(uint* a, const uint* b, uint degree, Factor w, bool negated, uint p) {

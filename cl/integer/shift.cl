@@ -1,3 +1,8 @@
+#pragma once
+
+#include "cl/integer/limbs.cl"
+#include "cl/integer/numbers.cl"
+
 // Limb i of each result is the 32 bits of its source that start `bits` into limb i + skip. A left shift has a negative
 // `skip`, whose indices wrap to beyond any number's end and so read as zero.
 //

@@ -1,4 +1,8 @@
+#pragma once
+
 // Numbers of a few limbs in registers. `count` is a constant wherever these are inlined.
+
+#include "cl/prelude/prelude.cl"
 
 #define SHORT_LIMBS 32
 

@@ -1,8 +1,12 @@
+#pragma once
+
 // A group works on a tile of 256 rows of up to 16 points, in two steps of four levels each. In the coarse step, item
 // (k, column) has rows k, k + 16, k + 32 and so on; in the fine step, rows 16k to 16k + 15.
 
-#define TILE_ROWS 256
-#define TILE_PITCH 17  // Odd, so that items with a row each read different memory banks.
+#include "cl/integer/product_plan.cl"
+#include "cl/prelude/kernel.cl"
+
+#define TILE_PITCH (TILE_COLUMNS + 1)  // Odd, so that items with a row each read different memory banks.
 #define TILE_WORDS (TILE_ROWS * TILE_PITCH)
 
 // A tile has 256 items' work, whatever the group's size.

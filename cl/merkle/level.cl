@@ -1,3 +1,8 @@
+#pragma once
+
+#include "cl/merkle/nodes.cl"
+#include "cl/prelude/kernel.cl"
+
 // One level of a Merkle tree, from the `count` nodes below it. Bitcoin pairs a last odd node with itself, and RFC 6962
 // moves it up as it is.
 KERNEL void merkle_level(ulong first_group, uint is_bitcoin, uint one, ulong count, GLOBAL const uchar* below,

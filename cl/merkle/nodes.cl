@@ -1,4 +1,8 @@
+#pragma once
+
 // A Merkle node from its two children, as sixteen big-endian words, which are used up.
+
+#include "cl/sha256/core.cl"
 
 FUNCTION void bitcoin_parent(Word* children, Word* parent, uint one) {
   Word inner[8];

@@ -1,4 +1,8 @@
+#pragma once
+
 // The kernels that read the caller's numbers.
+
+#include "cl/modular/plain.cl"
 
 // Tells whether the modulus is good.
 FUNCTION bool load_modulus(const ModularPlan* plan, const Workspace* work, GLOBAL const uint* moduli, ulong item,

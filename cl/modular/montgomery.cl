@@ -1,7 +1,11 @@
+#pragma once
+
 // Montgomery's product, a b / R modulo an odd n, for numbers below R that need not be below n. N is a multiple of TILE.
 //
 // One pass takes TILE limbs of a, and finds as many of the quotient q. Both stay in registers while the limbs of b and
 // n stream past: a row of TILE products for each. So the registers that an item needs do not grow with N.
+
+#include "cl/modular/workspace.cl"
 
 // A sum that rows are added to, and that moves down a limb after each. even[i] has weight i, and odd[i] weight i + 1,
 // so that each row is two chains of whole products. `low` has weight 0.

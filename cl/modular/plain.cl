@@ -1,4 +1,8 @@
+#pragma once
+
 // Products and remainders by schoolbook, in memory, for any modulus but zero.
+
+#include "cl/modular/workspace.cl"
 
 FUNCTION void plain_product(Number a, Number b, Number product, uint limbs) {
   set_number(product, limbs, 0);

@@ -1,4 +1,8 @@
+#pragma once
+
 // What the host and the kernels of modular arithmetic agree on. An item is one problem, and takes one work-item.
+
+#include "cl/prelude/prelude.cl"
 
 // Item i's number starts at limb i * stride, which is 0 for one that all share.
 typedef struct {

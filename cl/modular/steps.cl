@@ -1,7 +1,11 @@
-// Exponentiation by fixed windows, as numbered steps that a launch may take any run of. The program defines:
+#pragma once
+
+// Exponentiation by fixed windows, as numbered steps that a launch may take any run of. MODULAR_PRODUCT defines:
 // - takes_modulus, which tells whether an item is its own;
 // - multiply_power, which multiplies the power by the factor or by itself;
 // - set_power_to_one, and store_power, which gets the power after its product with a factor of 1.
+
+#include MODULAR_PRODUCT
 
 FUNCTION uint exponent_digit(GLOBAL const uint* exponent, uint width, uint bit, uint bits) {
   const uint high = bit / 32 + 1 < width ? exponent[bit / 32 + 1] : 0;

@@ -1,5 +1,10 @@
+#pragma once
+
 // An item's working numbers lie in global memory. A group's items have theirs interleaved, so that their accesses to
 // one limb are neighbours.
+
+#include "cl/modular/plan.cl"
+#include "cl/prelude/kernel.cl"
 
 typedef GLOBAL uint* Number;
 

@@ -1,4 +1,6 @@
-// The shared subset, as CUDA. The library defines GROUP_SIZE, WORD_LANES and INLINE_PTX above this text.
+#pragma once
+
+// The shared subset, as CUDA.
 
 typedef unsigned char uchar;
 typedef unsigned int uint;

@@ -1,5 +1,9 @@
+#pragma once
+
 // A work-item's place in the whole job. The runtime may cut a job into launches: `first_group` is each kernel's
 // first parameter, and counts the groups of the earlier ones.
+
+#include "cl/prelude/words.cl"
 
 #define group_index() (first_group + launch_group_index())
 #define item_index() (group_index() * GROUP_SIZE + local_index())

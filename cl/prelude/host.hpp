@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cstdint>
 
+#define GROUP_SIZE 1
 #define WORD_LANES 1
-#define INLINE_PTX 0
 
 #define FUNCTION inline
-#define CONSTANT_ARRAY inline constexpr
+#define GLOBAL
+#define LOCAL
+#define CONSTANT_ARRAY static constexpr
 #ifdef __GNUC__
 #define UNROLL _Pragma("GCC unroll 64")
 #else
@@ -19,17 +21,17 @@
 
 namespace portakern::core {
 
+using std::max;
 using std::min;
 
 using uchar = std::uint8_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
 
+FUNCTION uint local_index() { return 0; }
+FUNCTION void group_barrier() {}
 FUNCTION uint multiply_high(uint a, uint b) { return static_cast<uint>(ulong{a} * b >> 32); }
 
-#include "cl/prelude/words.cl"
-// After the words, which they use.
-#include "cl/prelude/carries.cl"
-#include "cl/prelude/quad.cl"
+#include "cl/prelude/prelude.cl"
 
 }  // namespace portakern::core

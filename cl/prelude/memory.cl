@@ -1,4 +1,8 @@
+#pragma once
+
 // Quads of global memory at any alignment. A misaligned uint4 access is a crash.
+
+#include "cl/prelude/quad.cl"
 
 FUNCTION Quad load_aligned_quad(GLOBAL const uchar* bytes) {
   const uint4 vector = *(GLOBAL const uint4*)bytes;
@@ -66,17 +70,4 @@ FUNCTION void store_window(GLOBAL uchar* bytes, ulong size, ulong at, Quad quad)
   for (uint i = 0; i < 16; ++i, ++at, quad = shift_byte_in(quad, 0)) {
     if (at < size) bytes[at] = (uchar)quad.word[0];
   }
-}
-
-// The entry that byte `index` of `word` picks from a table whose entries are `pitch` words apart, fewer than 64.
-FUNCTION uint look_up_byte(LOCAL const uint* table, uint pitch, uint word, uint index) {
-#if INLINE_PTX
-  uint address;  // One instruction, in the multiply pipe.
-  asm("dp4a.u32.u32 %0, %1, %2, %3;"
-      : "=r"(address)
-      : "r"(word), "r"(4 * pitch << 8 * index), "r"(local_address(table)));
-  return *local_word_at(address);
-#else
-  return table[(word >> 8 * index & 255) * pitch];
-#endif
 }

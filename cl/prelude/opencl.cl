@@ -1,4 +1,6 @@
-// The shared subset, as OpenCL C 1.2. The library defines GROUP_SIZE, WORD_LANES and INLINE_PTX above this text.
+#pragma once
+
+// The shared subset, as OpenCL C 1.2.
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #ifndef FUNCTION  // A simulator may need functions that are not inlined.
@@ -27,10 +29,16 @@
 
 #if WORD_LANES == 16
 typedef uint16 Word;
+typedef ulong16 Word64;
+#define widen_word convert_ulong16
+#define low_word convert_uint16
 #define word_from_lanes(lanes) vload16(0, lanes)
 #define word_to_lanes(word, lanes) vstore16(word, 0, lanes)
 #elif WORD_LANES == 8
 typedef uint8 Word;
+typedef ulong8 Word64;
+#define widen_word convert_ulong8
+#define low_word convert_uint8
 #define word_from_lanes(lanes) vload8(0, lanes)
 #define word_to_lanes(word, lanes) vstore8(word, 0, lanes)
 #endif

@@ -1,4 +1,8 @@
+#pragma once
+
 // Sixteen bytes, as little-endian words.
+
+#include "cl/prelude/primitives.cl"
 
 typedef struct {
   uint word[4];

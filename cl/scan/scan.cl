@@ -1,4 +1,8 @@
+#pragma once
+
 // Running sums of counts. An item takes a run of `run` counts, and the runs' totals are scanned in the same way.
+
+#include "cl/prelude/kernel.cl"
 
 KERNEL void scan_total_runs(ulong first_group, uint run, ulong count, GLOBAL const ulong* values, ulong values_offset,
                             GLOBAL ulong* totals, ulong totals_offset) {

@@ -1,3 +1,5 @@
+#pragma once
+
 // Finds candidates: nonces for which the digest's most significant word is at most `limit`. The host applies the whole
 // test.
 //
@@ -5,6 +7,10 @@
 // `turns` consecutive values, a power of the radix or of 16, so only the lowest two symbols change in its loop.
 // TURN_WORDS has a bit for each word of a block that those may lie in. Where that is few and there is one block, the
 // compiler hoists the early rounds and much of the schedule.
+
+#include "cl/prelude/kernel.cl"
+#include "cl/search/shape.cl"
+#include HASH
 
 #ifdef FIXED_SHAPE
 #define IS_FAST_BUILD true

@@ -1,3 +1,7 @@
+#pragma once
+
+#include "cl/prelude/prelude.cl"
+
 // What a search's kernel needs to know of the puzzle's layout. A fast build has one of these as FIXED_SHAPE.
 typedef struct {
   uint blocks;    // Those from the first that varies to the last.

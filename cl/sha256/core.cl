@@ -1,4 +1,8 @@
+#pragma once
+
 // SHA-256's compression function, after FIPS 180-4. `one` is as add_on_idle_pipe takes it.
+
+#include "cl/prelude/prelude.cl"
 
 CONSTANT_ARRAY uint sha256_initial_state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                                0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};

@@ -1,4 +1,9 @@
+#pragma once
+
 // SHA-256 as cl/hash/setup.cl wants a hash. With an outer hash it is SHA-256d or HMAC.
+
+#include "cl/hash/setup.cl"
+#include "cl/sha256/core.cl"
 
 enum { hash_state_words = 8, hash_block_words = 16, hash_digest_words = 8, hash_length_bytes = 8 };
 enum { hash_is_big_endian = 1 };

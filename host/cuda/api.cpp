@@ -1,6 +1,6 @@
 #include "host/cuda/api.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
 

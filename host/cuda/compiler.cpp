@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvrtc.h>
 
 #include <portakern/error.hpp>

@@ -1,6 +1,6 @@
 #include "host/discovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cuda/backend.hpp"
 #include "host/cuda/compiler.hpp"
@@ -40,9 +40,8 @@ DeviceEntry describe_cuda_device(int ordinal) {
 
   Traits traits;
   traits.language = Language::cuda;
-  traits.variant = static_cast<unsigned>(properties.major) >= first_ptx_generation ? ptx_variant : scalar_variant;
+  traits.variant = nvidia_variant(static_cast<unsigned>(cuda_architecture(ordinal)));
   traits.vendor = nvidia_vendor;
-  traits.bank_per_lane = true;
   traits.discrete = properties.integrated == 0;
   traits.operations_per_second = info.compute_units * nvidia_lanes * attribute(cudaDevAttrClockRate, ordinal) * 1e3;
   traits.binary_identity =

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace portakern::detail {
 namespace {

@@ -1,6 +1,6 @@
 #include "host/discovery.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/opencl/backend.hpp"
 
@@ -22,9 +22,9 @@ DeviceType type_of(const cl::Device& device) {
 }
 
 Variant variant_of(const cl::Device& device, DeviceType type) {
-  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos &&
-      device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= first_ptx_generation) {
-    return ptx_variant;
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
+    return nvidia_variant(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
+                          device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }
   const cl_uint width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>();
   if (type != DeviceType::cpu || width < 4) return scalar_variant;
@@ -33,7 +33,7 @@ Variant variant_of(const cl::Device& device, DeviceType type) {
 
 double operations_per_second(const cl::Device& device, const DeviceInfo& info, const Variant& variant) {
   constexpr double narrowest_gpu_lanes = 8;  // Intel's.
-  const double lanes = variant.inline_ptx ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
+  const double lanes = variant.is_tuned() ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
   const double megahertz = std::max<cl_uint>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(), 300);
   return info.compute_units * lanes * megahertz * 1e6;
 }
@@ -80,7 +80,6 @@ DeviceEntry describe(const cl::Device& device) {
   Traits traits;
   traits.variant = variant_of(device, info.type);
   traits.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
-  traits.bank_per_lane = traits.vendor == nvidia_vendor && info.type == DeviceType::gpu;
   traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE;
   traits.reaches_pageable_memory = info.type == DeviceType::cpu;
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
+#include "kernels/aes.hpp"
 #include "lib/aes/key.hpp"
-#include "lib/recipes.hpp"
-#include "lib/source.hpp"
 
 namespace portakern {
 
@@ -30,8 +29,17 @@ void check_blocks(const In& in, const Out& out) {
 
 void launch_ecb(const Program& program, const AesKey& key, Direction direction, const View<const std::uint8_t>& in,
                 const View<std::uint8_t>& out) {
-  key.launch(program, direction == Direction::encrypt ? "aes_ecb_encrypt" : "aes_ecb_decrypt", direction,
-             in.size() / block_size, in, out);
+  const std::uint64_t blocks = in.size() / block_size;
+  const AesKey::Runs runs = key.runs_for(blocks);
+  const auto launch = [&]<class Kernel>() {
+    program.launch(runs.grid, Kernel{.schedule = key.schedule(direction),
+                                     .group_blocks = runs.group_blocks,
+                                     .block_count = blocks,
+                                     .in = in,
+                                     .out = out});
+  };
+  direction == Direction::encrypt ? launch.operator()<kernels::aes_ecb_encrypt>()
+                                  : launch.operator()<kernels::aes_ecb_decrypt>();
 }
 
 void launch_cbc(const Program& program, const AesKey& key, const core::Quad& iv, const View<const std::uint8_t>& in,
@@ -39,13 +47,15 @@ void launch_cbc(const Program& program, const AesKey& key, const core::Quad& iv,
   const AesKey::Runs runs = key.runs_for(in.size() / block_size);
   const std::uint64_t groups = runs.grid.groups;
   const auto links = key.device().allocate<std::uint8_t>(groups * block_size);
-  program.launch("aes_cbc_save_links", program.grid_for(groups, 20), iv, runs.group_blocks, groups, in, links);
-  key.launch(program, "aes_cbc_decrypt", Direction::decrypt, in.size() / block_size, links, in, out);
-}
-
-void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
-  check_blocks(in, out);
-  launch_ecb(key.program(aes_block_recipes), key, direction, in, out);
+  program.launch(program.grid_for(groups, 20),
+                 kernels::aes_cbc_save_links{
+                     .iv = iv, .group_blocks = runs.group_blocks, .groups = groups, .in = in, .links = links});
+  program.launch(runs.grid, kernels::aes_cbc_decrypt{.schedule = key.schedule(Direction::decrypt),
+                                                     .group_blocks = runs.group_blocks,
+                                                     .block_count = in.size() / block_size,
+                                                     .links = links,
+                                                     .in = in,
+                                                     .out = out});
 }
 
 void ecb(const AesKey& key, Direction direction, std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
@@ -65,31 +75,33 @@ core::Quad chain_on_host(const AesKey& key, core::Quad link, std::span<const std
   return link;
 }
 
-struct BlockModes {
-  static std::string source(Language language, const Variant& variant, AesCore core) {
-    return aes_core_source(language, variant, core) + text_of({"aes/ecb.cl", "aes/cbc.cl"});
-  }
-
-  // The AES-256 example of FIPS 197, appendix C.3, which takes every round.
-  static bool gives_known_answer(const Program& program, AesCore core) {
-    const Device& device = program.device();
-    const std::vector<std::uint32_t> plain{0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc};
-    const std::vector<std::uint32_t> cipher{0xcab7a28e, 0xbf456751, 0x9049fcea, 0x8960494b};
-    const AesKey key(device, core, counting_bytes(32));
-    const auto words = device.upload(plain);
-    const auto block = words.as<std::uint8_t>();
-    launch_ecb(program, key, Direction::encrypt, block, block);
-    if (device.download(words) != cipher) return false;
-    const auto other = device.allocate<std::uint32_t>(4);
-    launch_ecb(program, key, Direction::decrypt, block, other.as<std::uint8_t>());
-    launch_cbc(program, key, {}, block, block);
-    return device.download(words) == plain && device.download(other) == plain;
-  }
-};
+// The AES-256 example of FIPS 197, appendix C.3, which takes every round.
+bool gives_known_answer(const Program& program, AesCore core) {
+  const Device& device = program.device();
+  const std::vector<std::uint32_t> plain{0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc};
+  const std::vector<std::uint32_t> cipher{0xcab7a28e, 0xbf456751, 0x9049fcea, 0x8960494b};
+  const AesKey key(device, core, counting_bytes(32));
+  const auto words = device.upload(plain);
+  const auto block = words.as<std::uint8_t>();
+  launch_ecb(program, key, Direction::encrypt, block, block);
+  if (device.download(words) != cipher) return false;
+  const auto other = device.allocate<std::uint32_t>(4);
+  launch_ecb(program, key, Direction::decrypt, block, other.as<std::uint8_t>());
+  launch_cbc(program, key, {}, block, block);
+  return device.download(words) == plain && device.download(other) == plain;
+}
 
 }  // namespace
 
-constinit const AesRecipes detail::aes_block_recipes = aes_recipes<BlockModes>("blocks-table", "blocks-bitsliced");
+void detail::ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in,
+                 const View<std::uint8_t>& out) {
+  check_blocks(in, out);
+  launch_ecb(key.program(aes_blocks_recipe), key, direction, in, out);
+}
+
+Recipe detail::aes_blocks_recipe(AesCore core) {
+  return aes_recipe("blocks", "cl/aes/blocks.cl", core, gives_known_answer);
+}
 
 void Aes::encrypt_ecb(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const {
   ecb(*key_, Direction::encrypt, in, out);
@@ -130,7 +142,7 @@ void Aes::decrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::ui
                       const View<std::uint8_t>& out) const {
   check_blocks(in, out);
   const core::Quad link = block_of_iv(iv);
-  launch_cbc(key_->program(aes_block_recipes), *key_, link, in, out);
+  launch_cbc(key_->program(aes_blocks_recipe), *key_, link, in, out);
 }
 
 void Aes::decrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,
@@ -138,7 +150,7 @@ void Aes::decrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uin
   check_blocks(in, out);
   core::Quad link = block_of_iv(iv);
   stream_records(device(), in, out, block_size, [&](std::size_t offset, const auto& chunk_in, const auto& chunk_out) {
-    launch_cbc(key_->program(aes_block_recipes), *key_, link, chunk_in, chunk_out);
+    launch_cbc(key_->program(aes_blocks_recipe), *key_, link, chunk_in, chunk_out);
     link = block_of_iv(in.subspan(offset, chunk_in.size()).last(block_size));
   });
 }

@@ -4,9 +4,8 @@
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
+#include "kernels/aes.hpp"
 #include "lib/aes/key.hpp"
-#include "lib/recipes.hpp"
-#include "lib/source.hpp"
 
 namespace portakern {
 
@@ -36,33 +35,36 @@ Place place_of(std::span<const std::uint8_t> iv, std::uint64_t position) {
 void launch_ctr(const Program& program, const AesKey& key, const Place& place, const View<const std::uint8_t>& in,
                 const View<std::uint8_t>& out) {
   if (out.empty()) return;
-  key.launch(program, "aes_ctr", Direction::encrypt, divide_up(place.skip + out.size(), Aes::block_size), place.counter,
-             place.skip, std::uint64_t{out.size()}, in.empty() ? 0U : 1U, in, out);
+  const std::uint64_t blocks = divide_up(place.skip + out.size(), Aes::block_size);
+  const AesKey::Runs runs = key.runs_for(blocks);
+  program.launch(runs.grid, kernels::aes_ctr{.schedule = key.schedule(Direction::encrypt),
+                                             .group_blocks = runs.group_blocks,
+                                             .block_count = blocks,
+                                             .start = place.counter,
+                                             .skip = place.skip,
+                                             .size = out.size(),
+                                             .reads_in = !in.empty(),
+                                             .in = in,
+                                             .out = out});
 }
 
 void run_ctr(const AesKey& key, const Place& place, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
-  launch_ctr(key.program(aes_ctr_recipes), key, place, in, out);
+  launch_ctr(key.program(aes_ctr_recipe), key, place, in, out);
 }
 
-struct CounterMode {
-  static std::string source(Language language, const Variant& variant, AesCore core) {
-    return aes_core_source(language, variant, core) + text_of({"aes/keystream.cl", "aes/ctr.cl"});
-  }
-
-  // The host's cipher knows the answer.
-  static bool gives_known_answer(const Program& program, AesCore core) {
-    const AesKey key(program.device(), core, counting_bytes(32));
-    const std::vector<std::uint8_t> iv = counting_bytes(Aes::block_size);
-    const auto block = program.device().allocate<std::uint8_t>(Aes::block_size);
-    launch_ctr(program, key, place_of(iv, 0), {}, block);
-    return std::ranges::equal(program.device().download(block),
-                              std::bit_cast<std::array<std::uint8_t, 16>>(key.encrypt_block(block_of_iv(iv))));
-  }
-};
+// The host's cipher knows the answer.
+bool gives_known_answer(const Program& program, AesCore core) {
+  const AesKey key(program.device(), core, counting_bytes(32));
+  const std::vector<std::uint8_t> iv = counting_bytes(Aes::block_size);
+  const auto block = program.device().allocate<std::uint8_t>(Aes::block_size);
+  launch_ctr(program, key, place_of(iv, 0), {}, block);
+  return std::ranges::equal(program.device().download(block),
+                            std::bit_cast<std::array<std::uint8_t, 16>>(key.encrypt_block(block_of_iv(iv))));
+}
 
 }  // namespace
 
-constinit const AesRecipes detail::aes_ctr_recipes = aes_recipes<CounterMode>("ctr-table", "ctr-bitsliced");
+Recipe detail::aes_ctr_recipe(AesCore core) { return aes_recipe("ctr", "cl/aes/ctr.cl", core, gives_known_answer); }
 
 void Aes::ctr(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in, const View<std::uint8_t>& out,
               std::uint64_t position) const {

@@ -14,7 +14,8 @@ Verdict run_batch(const Aes& aes, Direction direction, const GcmBatch& batch, co
                   const View<GcmStatus>& statuses) {
   check_gcm_tag_size(batch.tag_size);
   check_gcm_counts(batch.messages.size(), statuses.size());
-  for (const Region& region : {bytes.in.region(), bytes.out.region(), bytes.tags.region(), statuses.region()}) {
+  for (const Region& region :
+       {bytes.in.region(), bytes.out.region(), bytes.tags.region(), bytes.given_tags.region(), statuses.region()}) {
     aes.device().runtime().check_owner(region);  // Before any output is written.
   }
   if (batch.messages.empty()) return {aes.device(), nullptr};
@@ -30,15 +31,18 @@ Verdict run_one(const Aes& aes, Direction direction, std::span<const std::uint8_
   check_gcm_iv(iv);
   check_gcm_size(bytes.in.size());
   check_in_and_out(bytes.in, bytes.out);
-  if (overlap_of(bytes.tags.region(), bytes.out.region()) != Overlap::none) {
+  if (overlap_of((bytes.tags.empty() ? bytes.given_tags : View<const std::uint8_t>(bytes.tags)).region(),
+                 bytes.out.region()) != Overlap::none) {
     throw BadArgument("the tag lies in the output; keep them apart");
   }
   Runtime& runtime = aes.device().runtime();
   const GcmMessage message{.size = bytes.in.size(), .iv_size = iv.size(), .aad_size = aad.size()};
   bytes.ivs = runtime.send(iv);
   bytes.aad = runtime.send(aad);
-  return run_batch(aes, direction, {.messages = runtime.send(std::span(&message, 1)), .tag_size = bytes.tags.size()},
-                   bytes, {});
+  return run_batch(
+      aes, direction,
+      {.messages = runtime.send(std::span(&message, 1)), .tag_size = bytes.tags.size() + bytes.given_tags.size()},
+      bytes, {});
 }
 
 }  // namespace
@@ -51,7 +55,7 @@ void encrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<con
 Verdict decrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
                     const View<const std::uint8_t>& in, const View<const std::uint8_t>& tag,
                     const View<std::uint8_t>& out) {
-  return run_one(aes, Direction::decrypt, iv, aad, {.in = in, .out = out, .tags = tag});
+  return run_one(aes, Direction::decrypt, iv, aad, {.in = in, .out = out, .given_tags = tag});
 }
 
 Verdict encrypt_gcm(const Aes& aes, const GcmBatch& batch, const View<const std::uint8_t>& in,
@@ -62,7 +66,7 @@ Verdict encrypt_gcm(const Aes& aes, const GcmBatch& batch, const View<const std:
 Verdict decrypt_gcm(const Aes& aes, const GcmBatch& batch, const View<const std::uint8_t>& in,
                     const View<const std::uint8_t>& tags, const View<std::uint8_t>& out,
                     const View<GcmStatus>& statuses) {
-  return run_batch(aes, Direction::decrypt, batch, {batch.ivs, batch.aad, in, out, tags}, statuses);
+  return run_batch(aes, Direction::decrypt, batch, {batch.ivs, batch.aad, in, out, {}, tags}, statuses);
 }
 
 }  // namespace portakern

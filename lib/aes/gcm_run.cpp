@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
-#include "lib/recipes.hpp"
+#include "kernels/aes.hpp"
 #include "lib/scan/scan.hpp"
-#include "lib/source.hpp"
 
 namespace portakern::detail {
 namespace {
@@ -20,52 +19,40 @@ static_assert(GcmStatus{core::gcm_wrong_tag} == GcmStatus::wrong_tag &&
               GcmStatus{core::gcm_bad_message} == GcmStatus::bad_message);
 
 constexpr std::size_t block_size = Aes::block_size;
-constexpr std::size_t team_size = 32;
+constexpr std::size_t team_size = GCM_WIDEST_TEAM;
 constexpr double operations_per_product = 500;
 
 std::uint32_t spread_for(const Program& program, std::size_t count) {
-  return program.variant().group_size < team_size ? 1
-                                                  : static_cast<std::uint32_t>(std::max<std::size_t>(32 / count, 1));
-}
-
-void encrypt_blocks(const AesKey& key, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
-  key.launch(key.program(aes_block_recipes), "aes_ecb_encrypt", Direction::encrypt, in.size() / block_size, in, out);
+  return program.variant().group_size < team_size
+             ? 1
+             : static_cast<std::uint32_t>(std::max<std::size_t>(team_size / count, 1));
 }
 
 View<const GcmMessage> send_message(const Device& device, const GcmMessage& message) {
   return device.runtime().send(std::span(&message, 1));
 }
 
-struct GcmMode {
-  static std::string source(Language language, const Variant& variant, AesCore core) {
-    return aes_core_source(language, variant, core) +
-           text_of({"aes/keystream.cl", "aes/ghash.cl",
-                    core == AesCore::table ? "aes/ghash_table.cl" : "aes/ghash_product.cl", "aes/gcm_messages.cl",
-                    "aes/gcm_text.cl"});
-  }
-
-  // OpenSSL's answer, for a text of two rows, whose first bytes are the IV and the associated data too.
-  static bool gives_known_answer(const Program& program, AesCore core) {
-    const Device& device = program.device();
-    const AesKey key(device, core, counting_bytes(16));
-    const auto text = device.upload(counting_bytes(520));
-    const auto tag = device.allocate<std::uint32_t>(4);
-    GcmRun run(program, key, 1);
-    run.start(send_message(device, {.aad_size = 5}), {.ivs = text, .aad = text}, 0);
-    run.continue_with(0, text, text);
-    run.crypt();
-    run.hash_text(Direction::encrypt);
-    run.end_with(text.size(), 5, tag.as<std::uint8_t>());
-    static_cast<void>(run.finish(Direction::encrypt));
-    return device.download(tag) == std::vector<std::uint32_t>{0x61692cc5, 0xff762f05, 0x43e33b54, 0xb684f4b8};
-  }
-};
+// OpenSSL's answer, for a text of two rows, whose first bytes are the IV and the associated data too.
+bool gives_known_answer(const Program& program, AesCore core) {
+  const Device& device = program.device();
+  const AesKey key(device, core, counting_bytes(16));
+  const auto text = device.upload(counting_bytes(520));
+  const auto tag = device.allocate<std::uint32_t>(4);
+  GcmRun run(program, key, 1);
+  run.start(send_message(device, {.aad_size = 5}), {.ivs = text, .aad = text}, 0);
+  run.continue_with(0, text, text);
+  run.crypt();
+  run.hash_text(Direction::encrypt);
+  run.end_with(text.size(), 5, {.tags = tag.as<std::uint8_t>()});
+  static_cast<void>(run.finish(Direction::encrypt));
+  return device.download(tag) == std::vector<std::uint32_t>{0x61692cc5, 0xff762f05, 0x43e33b54, 0xb684f4b8};
+}
 
 }  // namespace
 
-constinit const AesRecipes aes_gcm_recipes = aes_recipes<GcmMode>("gcm-table", "gcm-bitsliced");
+Recipe aes_gcm_recipe(AesCore core) { return aes_recipe("gcm", "cl/aes/gcm_text.cl", core, gives_known_answer); }
 
-GcmRun::GcmRun(const AesKey& key, std::size_t count) : GcmRun(key.program(aes_gcm_recipes), key, count) {}
+GcmRun::GcmRun(const AesKey& key, std::size_t count) : GcmRun(key.program(aes_gcm_recipe), key, count) {}
 
 GcmRun::GcmRun(const Program& program, const AesKey& key, std::size_t count)
     : program_(program),
@@ -81,8 +68,9 @@ GcmRun::GcmRun(const Program& program, const AesKey& key, std::size_t count)
   key.device().zero(state_.bytes());
   powers_ = key.hash_powers([&](const View<std::uint8_t>& powers) {
     const auto hash_key = masks_.first(block_size);  // Zeros so far.
-    encrypt_blocks(key, hash_key, hash_key);
-    program.launch("gcm_make_powers", program.grid_for(GHASH_DIGITS, 200 * operations_per_product), hash_key, powers);
+    ecb(key, Direction::encrypt, hash_key, hash_key);
+    program.launch(program.grid_for(GHASH_DIGITS, 200 * operations_per_product),
+                   kernels::gcm_make_powers{.key = hash_key, .powers = powers});
   });
 }
 
@@ -93,11 +81,12 @@ void GcmRun::plan(const View<const GcmMessage>& messages, const GcmBytes& bytes)
   plan_.out_size = bytes.out.empty() && plan_.continues != 0 ? bytes.in.size() : bytes.out.size();
   plan_.ivs_size = bytes.ivs.size();
   plan_.aad_size = bytes.aad.size();
-  plan_.tags_size = bytes.tags.size();
+  plan_.tags_size = bytes.given_tags.size() + bytes.tags.size();
   const auto distance = distance_between(bytes.in.region(), bytes.out.region());
   plan_.one_memory = distance ? 1 : 0;
   plan_.out_minus_in = distance.value_or(0);
-  program_.launch("gcm_count_rows", program_.grid_for(plan_.count, 100), plan_, records_, starts_, statuses_);
+  program_.launch(program_.grid_for(plan_.count, 100),
+                  kernels::gcm_count_rows{.plan = plan_, .records = records_, .rows = starts_, .statuses = statuses_});
   running_sums(key_.device(), starts_);
 }
 
@@ -105,9 +94,14 @@ void GcmRun::start(const View<const GcmMessage>& messages, const GcmBytes& bytes
   plan_.tag_size = static_cast<std::uint32_t>(tag_size);
   plan(messages, bytes);
   hash(core::gcm_hash_iv, offsetof(GcmMessage, iv), bytes.ivs);
-  program_.launch("gcm_start", program_.grid_for(plan_.count, operations_per_product), plan_, powers_, records_,
-                  statuses_, bytes.ivs, sums_, counters_);
-  encrypt_blocks(key_, counters_, masks_);
+  program_.launch(program_.grid_for(plan_.count, operations_per_product), kernels::gcm_start{.plan = plan_,
+                                                                                             .powers = powers_,
+                                                                                             .records = records_,
+                                                                                             .statuses = statuses_,
+                                                                                             .ivs = bytes.ivs,
+                                                                                             .sums = sums_,
+                                                                                             .counters = counters_});
+  ecb(key_, Direction::encrypt, counters_, masks_);
   hash(core::gcm_hash_aad, offsetof(GcmMessage, aad), bytes.aad);
 }
 
@@ -116,14 +110,15 @@ void GcmRun::continue_with(std::uint64_t position, const View<const std::uint8_t
   plan_.position = position;
   plan(send_message(key_.device(), {.size = in.size(), .iv_size = 0}), {.in = in, .out = out});
   const std::uint64_t blocks = divide_up(position + in.size(), block_size) - divide_up(position, block_size);
-  program_.launch("gcm_advance", {1, 6 * operations_per_product}, plan_, blocks, powers_, sums_);
+  program_.launch({1, 6 * operations_per_product},
+                  kernels::gcm_advance{.plan = plan_, .blocks = blocks, .powers = powers_, .sums = sums_});
 }
 
-void GcmRun::end_with(std::uint64_t size, std::uint64_t aad_size, const View<const std::uint8_t>& tag) {
+void GcmRun::end_with(std::uint64_t size, std::uint64_t aad_size, const GcmBytes& tag) {
   plan_.position = size;
-  plan_.tag_size = static_cast<std::uint32_t>(tag.size());
+  plan_.tag_size = static_cast<std::uint32_t>(tag.given_tags.size() + tag.tags.size());
   records_ = send_message(key_.device(), {.aad_size = aad_size}).as<std::uint64_t>();
-  bytes_ = {.tags = tag};
+  bytes_ = tag;
 }
 
 // Only the device knows the true work, but the shares are even whatever the count of groups.
@@ -142,8 +137,15 @@ std::uint64_t GcmRun::teams_in(const Grid& grid) const {
 void GcmRun::hash(std::uint32_t pass, std::size_t field, const View<const std::uint8_t>& bytes) const {
   if (bytes.empty()) return;
   const Grid grid = grid_for(bytes.size());
-  program_.launch("gcm_hash", grid, plan_, pass, static_cast<std::uint32_t>(field / 8), teams_in(grid), powers_,
-                  records_, starts_, bytes, sums_);
+  program_.launch(grid, kernels::gcm_hash{.plan = plan_,
+                                          .pass = pass,
+                                          .field = static_cast<std::uint32_t>(field / 8),
+                                          .teams = teams_in(grid),
+                                          .powers = powers_,
+                                          .records = records_,
+                                          .starts = starts_,
+                                          .bytes = bytes,
+                                          .sums = sums_});
 }
 
 void GcmRun::hash_text(Direction direction) const {
@@ -154,17 +156,32 @@ void GcmRun::hash_text(Direction direction) const {
 void GcmRun::crypt() const {
   if (bytes_.out.empty()) return;
   const Grid grid = grid_for(bytes_.out.size());
-  program_.launch("gcm_crypt", grid, plan_, teams_in(grid), key_.schedule(Direction::encrypt), records_, starts_,
-                  counters_, statuses_, bytes_.in, bytes_.out);
+  program_.launch(grid, kernels::gcm_crypt{.plan = plan_,
+                                           .teams = teams_in(grid),
+                                           .schedule = key_.schedule(Direction::encrypt),
+                                           .records = records_,
+                                           .starts = starts_,
+                                           .counters = counters_,
+                                           .statuses = statuses_,
+                                           .in = bytes_.in,
+                                           .out = bytes_.out});
 }
 
 Verdict GcmRun::finish(Direction direction) const {
   Verdict verdict(key_.device(), [device = key_.device(), statuses = statuses()](std::size_t message) {
     refuse_gcm_message(device.download(statuses.subview(message, 1)).at(0), message, statuses.size());
   });
-  program_.launch("gcm_finish", program_.grid_for(plan_.count, operations_per_product), plan_,
-                  direction == Direction::decrypt ? 1U : 0U, powers_, records_, sums_, masks_, bytes_.tags, statuses_,
-                  verdict.word());
+  program_.launch(program_.grid_for(plan_.count, operations_per_product),
+                  kernels::gcm_finish{.plan = plan_,
+                                      .verifies = direction == Direction::decrypt,
+                                      .powers = powers_,
+                                      .records = records_,
+                                      .sums = sums_,
+                                      .masks = masks_,
+                                      .given_tags = bytes_.given_tags,
+                                      .tags = bytes_.tags,
+                                      .statuses = statuses_,
+                                      .verdict = verdict.word()});
   return verdict;
 }
 

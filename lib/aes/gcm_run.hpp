@@ -15,7 +15,8 @@ struct GcmBytes {
   View<const std::uint8_t> aad{};
   View<const std::uint8_t> in{};
   View<std::uint8_t> out{};
-  View<const std::uint8_t> tags{};
+  View<std::uint8_t> tags{};  ///< Encryption has these, and decryption the next.
+  View<const std::uint8_t> given_tags{};
 };
 
 /// The device's state of a batch, and the launches that move it on. A stream is a batch of one, planned piece by piece.
@@ -29,7 +30,7 @@ class GcmRun {
   /// Takes a stream's next piece. `out` is empty if it is only to be hashed.
   void continue_with(std::uint64_t position, const View<const std::uint8_t>& in, const View<std::uint8_t>& out);
   /// Takes a stream's whole sizes, and its tag.
-  void end_with(std::uint64_t size, std::uint64_t aad_size, const View<const std::uint8_t>& tag);
+  void end_with(std::uint64_t size, std::uint64_t aad_size, const GcmBytes& tag);
 
   /// Encryption hashes the output after crypt(), and decryption the input before it.
   void crypt() const;

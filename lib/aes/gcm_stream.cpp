@@ -42,7 +42,7 @@ class detail::GcmStream {
                    [&](std::size_t, const auto& chunk_in, const auto& chunk_out) { take(chunk_in, chunk_out); });
   }
 
-  Verdict finish(const View<const std::uint8_t>& tag) {
+  Verdict finish(const GcmBytes& tag) {
     run_.end_with(size_, aad_size_, tag);
     return run_.finish(direction_);
   }
@@ -82,7 +82,7 @@ void GcmEncryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8
 
 void GcmEncryptor::finish(const View<std::uint8_t>& tag) {
   check_gcm_tag_size(tag.size());
-  static_cast<void>(still_open(stream_).finish(tag));
+  static_cast<void>(still_open(stream_).finish({.tags = tag}));
   stream_ = nullptr;
 }
 
@@ -125,7 +125,7 @@ void GcmDecryptor::verify(std::span<const std::uint8_t> tag) {
   check_gcm_tag_size(tag.size());
   passes_->tag = still_open(passes_->first).device().runtime().send(tag);
   passes_->size = passes_->first->size();
-  std::exchange(passes_->first, nullptr)->finish(passes_->tag).check();
+  std::exchange(passes_->first, nullptr)->finish({.given_tags = passes_->tag}).check();
   passes_->second = std::move(passes_->waiting);
 }
 
@@ -136,7 +136,7 @@ void GcmDecryptor::update(const View<const std::uint8_t>& in, const View<std::ui
 void GcmDecryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) { passes_->update(in, out); }
 
 void GcmDecryptor::finish() {
-  const Verdict verdict = still_open(passes_->second).finish(passes_->tag);
+  const Verdict verdict = still_open(passes_->second).finish({.given_tags = passes_->tag});
   passes_->second = nullptr;
   try {
     verdict.check();

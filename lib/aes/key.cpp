@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
@@ -34,11 +34,21 @@ const Schedules& keyless_schedules() {
 
 }  // namespace
 
-std::string aes_core_source(Language language, const Variant& variant, AesCore core) {
-  return core == AesCore::table
-             ? compose_source(language, variant, Words::scalar, {"aes/layout.cl", "aes/table.cl", "aes/runs.cl"})
-             : compose_source(language, variant, Words::lane_parallel,
-                              {"aes/layout.cl", "aes/sbox.cl", "aes/bitsliced.cl", "aes/runs.cl"});
+Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
+                  bool (*gives_known_answer)(const Program&, AesCore)) {
+  const auto source = [entry, core](const Variant& variant) {
+    if (core == AesCore::table) {
+      return program_text(variant, entry,
+                          {{"AES_CORE", SourceFile("cl/aes/table.cl")},
+                           {"GHASH_STEP", SourceFile("cl/aes/ghash_table.cl")},
+                           one_lane()});
+    }
+    return program_text(
+        variant, entry,
+        {{"AES_CORE", SourceFile("cl/aes/bitsliced.cl")}, {"GHASH_STEP", SourceFile("cl/aes/ghash_product.cl")}});
+  };
+  return {fmt::format("{}-{}", mode, core == AesCore::table ? "table" : "bitsliced"), source,
+          [gives_known_answer, core](const Program& program) { return gives_known_answer(program, core); }};
 }
 
 AesKey::AesKey(const Device& device, AesCore core, std::span<const std::uint8_t> key)
@@ -81,7 +91,7 @@ View<const std::uint8_t> AesKey::hash_powers(const std::function<void(const View
 }
 
 std::size_t AesKey::item_blocks() const {
-  return core_ == AesCore::table ? 1 : 8 * std::size_t{device_.runtime().traits().variant.word_lanes};
+  return core_ == AesCore::table ? 1 : AES_SLICED_BLOCKS * std::size_t{device_.runtime().traits().variant.word_lanes};
 }
 
 AesKey::Runs AesKey::runs_for(std::uint64_t blocks) const {
@@ -116,7 +126,7 @@ Aes::Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing)
     throw BadArgument(
         fmt::format("the key has {} bytes; AES takes 16, 24 or 32 (32, 48 or 64 hex digits)", key.size()));
   }
-  const bool table = timing == Timing::fastest && device.runtime().traits().bank_per_lane;
+  const bool table = timing == Timing::fastest && device.runtime().traits().variant.has(detail::bank_per_lane);
   key_ = std::make_shared<detail::AesKey>(device, table ? AesCore::table : AesCore::bitsliced, key);
 }
 

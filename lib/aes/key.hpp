@@ -14,28 +14,13 @@
 #include "host/program.hpp"
 #include "lib/aes/core.hpp"
 #include "lib/aes/secret.hpp"
+#include "lib/recipes.hpp"
 
 namespace portakern::detail {
 
-enum class AesCore { table, bitsliced };
-
-/// A mode's program for each core.
-using AesRecipes = std::array<Recipe, 2>;
-
-/// The text of a core, for a mode's files to follow.
-std::string aes_core_source(Language language, const Variant& variant, AesCore core);
-
-/// Makes the recipes of `Mode`, which has the two functions of a Recipe with the core as one more parameter.
-template <class Mode>
-constexpr AesRecipes aes_recipes(std::string_view table_name, std::string_view bitsliced_name) {
-  return {
-      {{table_name,
-        [](Language language, const Variant& variant) { return Mode::source(language, variant, AesCore::table); },
-        [](const Program& program) { return Mode::gives_known_answer(program, AesCore::table); }},
-       {bitsliced_name,
-        [](Language language, const Variant& variant) { return Mode::source(language, variant, AesCore::bitsliced); },
-        [](const Program& program) { return Mode::gives_known_answer(program, AesCore::bitsliced); }}}};
-}
+/// The program of a mode, such as "ctr", on one core.
+Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
+                  bool (*gives_known_answer)(const Program&, AesCore));
 
 /// An expanded key, on the host and the device.
 class AesKey {
@@ -45,9 +30,7 @@ class AesKey {
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] AesCore core() const { return core_; }
-  [[nodiscard]] Program program(const AesRecipes& mode) const {
-    return {device_, mode.at(static_cast<std::size_t>(core_))};
-  }
+  [[nodiscard]] Program program(Recipe (*mode)(AesCore)) const { return {device_, mode(core_)}; }
 
   /// A core::AesSchedule.
   [[nodiscard]] View<const std::uint32_t> schedule(Direction direction) const;
@@ -65,14 +48,6 @@ class AesKey {
     std::uint32_t group_blocks = 0;
   };
   [[nodiscard]] Runs runs_for(std::uint64_t blocks) const;
-
-  /// Queues a kernel whose parameters start as those of cl/aes/ecb.cl do.
-  template <class... Values>
-  void launch(const Program& program, std::string_view kernel, Direction direction, std::uint64_t blocks,
-              const Values&... values) const {
-    const Runs runs = runs_for(blocks);
-    program.launch(kernel, runs.grid, schedule(direction), runs.group_blocks, blocks, values...);
-  }
 
  private:
   struct RoundKeys {
@@ -93,6 +68,8 @@ class AesKey {
   mutable std::mutex mutex_;
   mutable std::unique_ptr<Secret> hash_powers_;
 };
+
+void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out);
 
 /// Throws BadArgument unless the IV has 16 bytes.
 core::Quad block_of_iv(std::span<const std::uint8_t> iv);

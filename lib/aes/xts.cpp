@@ -1,15 +1,14 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
+#include "kernels/aes.hpp"
 #include "lib/aes/key.hpp"
-#include "lib/recipes.hpp"
-#include "lib/source.hpp"
 
 namespace portakern {
 
@@ -62,21 +61,42 @@ struct XtsJob {
   void run_slice(core::XtsPlan plan, std::uint64_t first_sector, const View<const std::uint8_t>& in,
                  const View<std::uint8_t>& out) const {
     const Secret tweaks(data_key.device(), block_size * plan.sectors * plan.runs);
-    tweak_key.launch(program, "aes_xts_tweaks", Direction::encrypt, plan.sectors, first_sector, plan.runs,
-                     tweaks.bytes());
+    const AesKey::Runs runs = tweak_key.runs_for(plan.sectors);
+    program.launch(runs.grid, kernels::aes_xts_tweaks{.schedule = tweak_key.schedule(Direction::encrypt),
+                                                      .group_blocks = runs.group_blocks,
+                                                      .sector_count = plan.sectors,
+                                                      .first_sector = first_sector,
+                                                      .runs = plan.runs,
+                                                      .tweaks = tweaks.bytes()});
     const bool steals = plan.sector_size % block_size != 0;
     const bool encrypts = direction == Direction::encrypt;
     const auto pass = [&](const View<const std::uint8_t>& from, bool takes_next_tweak) {
       plan.last_takes_next_tweak = takes_next_tweak ? 1 : 0;
-      data_key.launch(program, encrypts ? "aes_xts_encrypt" : "aes_xts_decrypt", direction,
-                      std::uint64_t{plan.sectors} * plan.blocks, plan, tweaks.bytes(), from, out);
+      encrypts ? launch_pass<kernels::aes_xts_encrypt>(plan, tweaks.bytes(), from, out)
+               : launch_pass<kernels::aes_xts_decrypt>(plan, tweaks.bytes(), from, out);
     };
     pass(in, steals && !encrypts);
     if (!steals) return;
-    program.launch("aes_xts_steal", program.grid_for(plan.sectors, 100), plan.sectors, plan.sector_size, in, out);
+    program.launch(
+        program.grid_for(plan.sectors, 100),
+        kernels::aes_xts_steal{.sectors = plan.sectors, .sector_size = plan.sector_size, .in = in, .out = out});
     plan.first_block = plan.blocks - 1;
     plan.blocks = 1;
     pass(out, encrypts);
+  }
+
+  template <class Kernel>
+  void launch_pass(const core::XtsPlan& plan, const View<const std::uint8_t>& tweaks,
+                   const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const {
+    const std::uint64_t blocks = std::uint64_t{plan.sectors} * plan.blocks;
+    const AesKey::Runs runs = data_key.runs_for(blocks);
+    program.launch(runs.grid, Kernel{.schedule = data_key.schedule(direction),
+                                     .group_blocks = runs.group_blocks,
+                                     .block_count = blocks,
+                                     .plan = plan,
+                                     .tweaks = tweaks,
+                                     .in = in,
+                                     .out = out});
   }
 };
 
@@ -84,7 +104,7 @@ void xts(const Aes& data, const Aes& tweak, Direction direction, const Sectors& 
          const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
   check_sectors(sectors, in.size());
   check_in_and_out(in, out);
-  XtsJob{data.key().program(aes_xts_recipes), data.key(), tweak.key(), direction}.run(sectors, in, out);
+  XtsJob{data.key().program(aes_xts_recipe), data.key(), tweak.key(), direction}.run(sectors, in, out);
 }
 
 void xts(const Aes& data, const Aes& tweak, Direction direction, const Sectors& sectors,
@@ -105,30 +125,24 @@ std::span<const std::uint8_t> first_half(std::span<const std::uint8_t> key) {
   return key.first(key.size() / 2);
 }
 
-struct XtsMode {
-  static std::string source(Language language, const Variant& variant, AesCore core) {
-    return aes_core_source(language, variant, core) + text_of({"aes/xts.cl"});
-  }
-
-  // OpenSSL's answer for a sector of 20 bytes.
-  static bool gives_known_answer(const Program& program, AesCore core) {
-    const Device& device = program.device();
-    const std::vector<std::uint8_t> keys = counting_bytes(32);
-    const AesKey data_key(device, core, std::span(keys).first(16));
-    const AesKey tweak_key(device, core, std::span(keys).last(16));
-    const auto text = device.upload(counting_bytes(20));
-    XtsJob{program, data_key, tweak_key, Direction::encrypt}.run({20, 7}, text, text);
-    if (device.download(text.as<std::uint32_t>()) !=
-        std::vector<std::uint32_t>{0xef4cb234, 0x519c284f, 0x75f34c18, 0x3ddd8be7, 0xa26a7756})
-      return false;
-    XtsJob{program, data_key, tweak_key, Direction::decrypt}.run({20, 7}, text, text);
-    return device.download(text) == counting_bytes(20);
-  }
-};
+// OpenSSL's answer for a sector of 20 bytes.
+bool gives_known_answer(const Program& program, AesCore core) {
+  const Device& device = program.device();
+  const std::vector<std::uint8_t> keys = counting_bytes(32);
+  const AesKey data_key(device, core, std::span(keys).first(16));
+  const AesKey tweak_key(device, core, std::span(keys).last(16));
+  const auto text = device.upload(counting_bytes(20));
+  XtsJob{program, data_key, tweak_key, Direction::encrypt}.run({20, 7}, text, text);
+  if (device.download(text.as<std::uint32_t>()) !=
+      std::vector<std::uint32_t>{0xef4cb234, 0x519c284f, 0x75f34c18, 0x3ddd8be7, 0xa26a7756})
+    return false;
+  XtsJob{program, data_key, tweak_key, Direction::decrypt}.run({20, 7}, text, text);
+  return device.download(text) == counting_bytes(20);
+}
 
 }  // namespace
 
-constinit const AesRecipes detail::aes_xts_recipes = aes_recipes<XtsMode>("xts-table", "xts-bitsliced");
+Recipe detail::aes_xts_recipe(AesCore core) { return aes_recipe("xts", "cl/aes/xts.cl", core, gives_known_answer); }
 
 AesXts::AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing)
     : data_(device, first_half(key), timing), tweak_(device, key.last(key.size() / 2), timing) {}

@@ -2,6 +2,7 @@
 
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
+#include "kernels/bench.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
@@ -11,8 +12,9 @@ namespace {
 constexpr std::uint32_t group_words = 1024;
 
 void launch_random(const Program& program, std::uint32_t seed, const View<std::uint32_t>& words) {
-  program.launch("bench_random", {divide_up(words.size(), group_words), 20.0 * group_words}, seed, group_words,
-                 std::uint64_t{words.size()}, words);
+  program.launch(
+      {divide_up(words.size(), group_words), 20.0 * group_words},
+      kernels::bench_random{.seed = seed, .group_words = group_words, .count = words.size(), .words = words});
 }
 
 void launch_alu(const Program& program, std::uint32_t turns, const View<const std::uint32_t>& in,
@@ -20,12 +22,12 @@ void launch_alu(const Program& program, std::uint32_t turns, const View<const st
   const Variant& variant = program.variant();
   const Grid grid{in.size() / variant.group_size / variant.word_lanes,
                   alu_operations_per_turn * turns * variant.group_size};
-  program.launch("bench_alu", grid, turns, in, out);
+  program.launch(grid, kernels::bench_alu{.turns = turns, .in = in, .out = out});
 }
 
 void launch_copy(const Program& program, const View<const std::uint32_t>& in, const View<std::uint32_t>& out) {
-  program.launch("bench_copy", {divide_up(in.size(), group_words), 2.0 * group_words}, group_words,
-                 std::uint64_t{in.size()}, in, out);
+  program.launch({divide_up(in.size(), group_words), 2.0 * group_words},
+                 kernels::bench_copy{.group_words = group_words, .count = in.size(), .in = in, .out = out});
 }
 
 bool gives_known_answer(const Program& program) {
@@ -39,25 +41,21 @@ bool gives_known_answer(const Program& program) {
   return program.device().download(copy) == expected;
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::lane_parallel, {"bench/core.cl", "bench/kernels.cl"});
-}
-
 }  // namespace
 
-const Recipe bench_recipe{"bench", source, gives_known_answer};
+Recipe bench_recipe() { return {"bench", source_of("cl/bench/kernels.cl"), gives_known_answer}; }
 
 void fill_random(const Device& device, std::uint32_t seed, const View<std::uint32_t>& words) {
-  launch_random(Program(device, bench_recipe), seed, words);
+  launch_random(Program(device, bench_recipe()), seed, words);
 }
 
 void run_alu(const Device& device, std::uint32_t turns, const View<const std::uint32_t>& in,
              const View<std::uint32_t>& out) {
-  launch_alu(Program(device, bench_recipe), turns, in, out);
+  launch_alu(Program(device, bench_recipe()), turns, in, out);
 }
 
 void run_copy(const Device& device, const View<const std::uint32_t>& in, const View<std::uint32_t>& out) {
-  launch_copy(Program(device, bench_recipe), in, out);
+  launch_copy(Program(device, bench_recipe()), in, out);
 }
 
 void run_link(const Device& device, std::span<const std::byte> from, const View<std::byte>& uploaded,

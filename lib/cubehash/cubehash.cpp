@@ -1,6 +1,6 @@
 #include <portakern/hash_function.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/cubehash/core.hpp"
 #include "lib/hash/batch.hpp"
@@ -10,10 +10,10 @@
 
 namespace portakern {
 
+#define HASH "cl/cubehash/hash.cl"
+
 namespace core {
 struct CubeHashText {
-#include "cl/cubehash/hash.cl"
-// After the hash that it pads.
 #include "cl/hash/padding.cl"
 };
 }  // namespace core
@@ -48,16 +48,19 @@ void check(const CubeHashParameters& p, const std::string& name) {
 
 }  // namespace
 
-const Recipe detail::cubehash_recipe{
-    "cubehash", [](Language language, const Variant& variant) { return batch_source(language, variant, "cubehash"); },
-    [](const Program& program) {
-      return hashes_known_batch(program, HashFunction::cubehash(known_answer_parameters));
-    }};
+Recipe detail::cubehash_recipe() {
+  return {"cubehash", [](const Variant& variant) { return batch_source(variant, "cl/cubehash/hash.cl"); },
+          [](const Program& program) {
+            return hashes_known_batch(program, HashFunction::cubehash(known_answer_parameters));
+          }};
+}
 
-const Recipe detail::cubehash_search_recipe{
-    "search-cubehash",
-    [](Language language, const Variant& variant) { return search_source(language, variant, "cubehash"); },
-    [](const Program& program) { return finds_known_hits(program, HashFunction::cubehash(known_answer_parameters)); }};
+Recipe detail::cubehash_search_recipe() {
+  return {"search-cubehash", [](const Variant& variant) { return search_source(variant, "cl/cubehash/hash.cl"); },
+          [](const Program& program) {
+            return finds_known_hits(program, HashFunction::cubehash(known_answer_parameters));
+          }};
+}
 
 HashFunction HashFunction::cubehash(const CubeHashParameters& parameters) {
   const auto [initial_rounds, block_rounds, block_bytes, final_rounds, digest_bits] = parameters;

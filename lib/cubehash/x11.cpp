@@ -4,11 +4,12 @@
 #include <limits>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
+#include "kernels/cubehash.hpp"
 #include "lib/cubehash/core.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
@@ -34,7 +35,9 @@ void check_whole_slots(std::size_t size) {
 
 void hash_all(const Program& program, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
   const std::uint64_t slots = in.size() / slot_size;
-  program.launch("x11_all_slots", grid_for(program, slots), core::x11_initial_state(), slots, in, out);
+  program.launch(
+      grid_for(program, slots),
+      kernels::x11_all_slots{.initial = core::x11_initial_state(), .slot_count = slots, .in = in, .out = out});
 }
 
 Verdict hash_listed(const Program& program, const View<const std::uint32_t>& nonces, std::uint32_t start,
@@ -46,8 +49,14 @@ Verdict hash_listed(const Program& program, const View<const std::uint32_t>& non
   });
   const auto taken = program.device().allocate<std::uint32_t>(divide_up(slot_count, 32));
   program.device().zero(taken);
-  program.launch("x11_listed_slots", grid_for(program, nonces.size()), core::x11_initial_state(),
-                 std::uint64_t{nonces.size()}, nonces, start, slot_count, slots, taken, verdict.word());
+  program.launch(grid_for(program, nonces.size()), kernels::x11_listed_slots{.initial = core::x11_initial_state(),
+                                                                             .nonce_count = nonces.size(),
+                                                                             .nonces = nonces,
+                                                                             .start = start,
+                                                                             .slot_count = slot_count,
+                                                                             .slots = slots,
+                                                                             .taken = taken,
+                                                                             .verdict = verdict.word()});
   return verdict;
 }
 
@@ -63,22 +72,18 @@ bool gives_known_answer(const Program& program) {
   return device.download(slot) == words;
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::lane_parallel, {"cubehash/core.cl", "cubehash/x11.cl"});
-}
-
 }  // namespace
 
-const Recipe detail::x11_recipe{"x11", source, gives_known_answer};
+Recipe detail::x11_recipe() { return {"x11", source_of("cl/cubehash/x11.cl"), gives_known_answer}; }
 
 void x11_cubehash(const Device& device, const View<std::uint8_t>& slots) {
   check_whole_slots(slots.size());
-  hash_all(Program(device, x11_recipe), slots, slots);
+  hash_all(Program(device, x11_recipe()), slots, slots);
 }
 
 void x11_cubehash(const Device& device, std::span<std::uint8_t> slots) {
   check_whole_slots(slots.size());
-  const Program program(device, x11_recipe);
+  const Program program(device, x11_recipe());
   stream_records(device, slots, slots, slot_size,
                  [&](std::size_t, const auto& in, const auto& out) { hash_all(program, in, out); });
 }
@@ -92,7 +97,7 @@ Verdict x11_cubehash(const Device& device, const View<const std::uint32_t>& nonc
   if (overlap_of(nonces.region(), slots.region()) != Overlap::none) {
     throw BadArgument("the nonce list lies among the slots; keep them apart");
   }
-  return hash_listed(Program(device, x11_recipe), nonces, start, slots);
+  return hash_listed(Program(device, x11_recipe()), nonces, start, slots);
 }
 
 }  // namespace portakern

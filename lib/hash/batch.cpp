@@ -4,12 +4,13 @@
 #include <limits>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/parallel.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
+#include "kernels/hash.hpp"
 #include "lib/hash/sort.hpp"
 #include "lib/source.hpp"
 
@@ -92,8 +93,18 @@ class Run {
               std::uint64_t first_block, std::uint64_t end_block, const View<std::uint32_t>& states) const {
     const Grid grid = program_.grid_for(divide_up(count, program_.variant().word_lanes),
                                         plan().operations_for(end_block - first_block));
-    program_.launch("hash_messages", grid, plan().setup, count, jobs.empty() ? 0U : 1U, records.stride, records.longest,
-                    first_block, end_block, std::uint64_t{bytes_.size()}, bytes_, jobs, states, digests_);
+    program_.launch(grid, kernels::hash_messages{.setup = plan().setup,
+                                                 .count = count,
+                                                 .listed = !jobs.empty(),
+                                                 .stride = records.stride,
+                                                 .record_size = records.longest,
+                                                 .first_block = first_block,
+                                                 .end_block = end_block,
+                                                 .size = bytes_.size(),
+                                                 .bytes = bytes_,
+                                                 .jobs = jobs,
+                                                 .states = states,
+                                                 .digests = digests_});
   }
 
   Program program_;
@@ -104,13 +115,8 @@ class Run {
 
 }  // namespace
 
-std::string detail::hash_text(std::string_view hash) {
-  return text_of({"hash/setup.cl", fmt::format("{}/core.cl", hash), fmt::format("{}/hash.cl", hash)});
-}
-
-std::string detail::batch_source(Language language, const Variant& variant, std::string_view hash) {
-  return compose_source(language, variant, Words::lane_parallel, {}) + hash_text(hash) +
-         text_of({"hash/padding.cl", "hash/batch.cl"});
+std::string detail::batch_source(const Variant& variant, const char* hash) {
+  return program_text(variant, "cl/hash/batch.cl", {{"HASH", SourceFile(hash)}});
 }
 
 bool detail::hashes_known_batch(const Program& program, const HashFunction& function) {
@@ -138,7 +144,7 @@ Verdict detail::hash_batch(const Device& device, const HashFunction& function, c
       layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty(), messages.base);
   Verdict verdict(device, [layout](std::size_t item) { refuse_message(layout, item); });
   if (layout.count == 0) return verdict;
-  const Run run(Program(device, *plan.kind->batch), function, messages.bytes, digests);
+  const Run run(Program(device, plan.kind->batch()), function, messages.bytes, digests);
   const bool all_short = layout.longest <= longest_short_message(device, plan);
   if (all_short && layout.offset_words == 0 && layout.has_bit_lengths == 0) {
     run.short_records(layout);

@@ -9,11 +9,8 @@
 
 namespace portakern::detail {
 
-/// The text of the hash in folder `hash` of cl/, for a program that starts with the prelude.
-std::string hash_text(std::string_view hash);
-
 /// The two halves of a hash's batch Recipe.
-std::string batch_source(Language language, const Variant& variant, std::string_view hash);
+std::string batch_source(const Variant& variant, const char* hash);
 bool hashes_known_batch(const Program& program, const HashFunction& function);
 
 /// The size of the longest message that one launch takes whole. Any longer one is called long.

@@ -3,7 +3,5 @@
 #include "cl/prelude/host.hpp"
 
 namespace portakern::core {
-#include "cl/hash/setup.cl"
-// After the types that it uses.
 #include "cl/hash/locate.cl"
 }  // namespace portakern::core

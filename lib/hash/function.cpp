@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/text.hpp"
 #include "lib/hash/plan.hpp"

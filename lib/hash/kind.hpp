@@ -68,10 +68,10 @@ class HostHash {
 };
 
 template <class Text>
-constexpr HashKind kind_of(const Recipe& batch, const Recipe& search) {
+constexpr HashKind kind_of(Recipe (*batch)(), Recipe (*search)()) {
   using Host = HostHash<Text>;
-  return {&batch,
-          &search,
+  return {batch,
+          search,
           Text::hash_state_words,
           Text::hash_length_bytes,
           Text::hash_is_big_endian != 0,

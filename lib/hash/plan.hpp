@@ -17,8 +17,8 @@ using HashWords = std::array<std::uint32_t, 32>;
 
 /// A hash's programs, and its functions as the host runs them. lib/hash/kind.hpp makes one from the hash's text.
 struct HashKind {
-  const Recipe* batch;
-  const Recipe* search;
+  Recipe (*batch)();
+  Recipe (*search)();
   unsigned state_words;
   unsigned length_bytes;
   bool big_endian;

@@ -1,6 +1,7 @@
 #include "lib/hash/sort.hpp"
 
 #include "host/arithmetic.hpp"
+#include "kernels/hash.hpp"
 #include "lib/hash/batch.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
@@ -18,13 +19,27 @@ SortedJobs sort_with(const Program& program, const HashPlan& plan, const Message
   device.zero(tallies);
   SortedJobs sorted{device.allocate<std::uint64_t>(words_per_job * layout.count),
                     tallies.first(core::length_buckets + 1)};
-  const auto launch = [&](std::string_view kernel, const auto&... rest) {
-    program.launch(kernel, {divide_up(layout.count, group_messages), operations_per_message * group_messages}, layout,
-                   group_messages, static_cast<std::uint32_t>(longest_short_message(device, plan)), plan.overhead(),
-                   plan.setup.block_bytes, messages.offsets, messages.bit_lengths, sorted.counts, rest...);
-  };
-  launch("hash_count_lengths", verdict.word());
-  launch("hash_sort_jobs", tallies.subview(core::length_buckets + 1), sorted.jobs);
+  const Grid grid{divide_up(layout.count, group_messages), operations_per_message * group_messages};
+  const auto longest_short = static_cast<std::uint32_t>(longest_short_message(device, plan));
+  program.launch(grid, kernels::hash_count_lengths{.layout = layout,
+                                                   .group_messages = group_messages,
+                                                   .longest_short = longest_short,
+                                                   .overhead = plan.overhead(),
+                                                   .block_bytes = plan.setup.block_bytes,
+                                                   .offsets = messages.offsets,
+                                                   .bit_lengths = messages.bit_lengths,
+                                                   .counts = sorted.counts,
+                                                   .verdict = verdict.word()});
+  program.launch(grid, kernels::hash_sort_jobs{.layout = layout,
+                                               .group_messages = group_messages,
+                                               .longest_short = longest_short,
+                                               .overhead = plan.overhead(),
+                                               .block_bytes = plan.setup.block_bytes,
+                                               .offsets = messages.offsets,
+                                               .bit_lengths = messages.bit_lengths,
+                                               .counts = sorted.counts,
+                                               .filled = tallies.subview(core::length_buckets + 1),
+                                               .jobs = sorted.jobs});
   return sorted;
 }
 
@@ -37,17 +52,13 @@ bool gives_known_answer(const Program& program) {
   return device.download(sorted.jobs) == std::vector<std::uint64_t>{4, 8 * 296, 1, 300, 8 * 100, 2, 1, 8 * 3, 0};
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar, {"hash/setup.cl", "hash/locate.cl", "hash/sort.cl"});
-}
-
 }  // namespace
 
-const Recipe hash_sort_recipe{"hash-sort", source, gives_known_answer};
+Recipe hash_sort_recipe() { return {"hash-sort", source_of("cl/hash/sort.cl"), gives_known_answer}; }
 
 SortedJobs sort_jobs(const Device& device, const HashPlan& plan, const Messages::Parts& messages,
                      const core::HashLayout& layout, const Verdict& verdict) {
-  return sort_with(Program(device, hash_sort_recipe), plan, messages, layout, verdict);
+  return sort_with(Program(device, hash_sort_recipe()), plan, messages, layout, verdict);
 }
 
 }  // namespace portakern::detail

@@ -2,6 +2,7 @@
 // the series began with them. cl/integer/chudnovsky.cl defines the terms.
 
 #include "lib/integer/chudnovsky.hpp"
+#include "kernels/integer.hpp"
 
 #include <bit>
 #include <cmath>
@@ -49,9 +50,15 @@ Nodes make_leaves(const Program& program, const Run& run) {
   const Result p = allocate(p_limbs);
   const Result q = allocate(q_limbs);
   const Result t = allocate(t_limbs);
-  const unsigned group_size = program.variant().group_size;
-  program.launch("chudnovsky_leaves", {divide_up(count, group_size), 1000.0 * group_size},
-                 static_cast<std::uint32_t>(run.first), count, p_limbs, p, q_limbs, q, t_limbs, t);
+  program.launch(program.grid_for(count, 1000),
+                 kernels::chudnovsky_leaves{.first_term = static_cast<std::uint32_t>(run.first),
+                                            .leaf_count = count,
+                                            .p_limbs = p_limbs,
+                                            .p = p,
+                                            .q_limbs = q_limbs,
+                                            .q = q,
+                                            .t_limbs = t_limbs,
+                                            .t = t});
   return {{p, p_limbs, p_limbs}, {q, q_limbs, q_limbs}, {t, t_limbs, t_limbs}};
 }
 
@@ -95,16 +102,12 @@ bool gives_known_answer(const Program& program) {
          holds(leaf.t, {0x30b67149, 0x5cd574e3, 0xca3aa1, 0, 0});
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar, {"integer/short.cl", "integer/chudnovsky.cl"});
-}
-
 }  // namespace
 
-const Recipe chudnovsky_recipe{"chudnovsky", source, gives_known_answer};
+Recipe chudnovsky_recipe() { return {"chudnovsky", source_of("cl/integer/chudnovsky.cl"), gives_known_answer}; }
 
 Fraction sum_chudnovsky_series(const Device& device, std::size_t bits, const std::function<void(double)>& on_step) {
-  const Program program(device, chudnovsky_recipe);
+  const Program program(device, chudnovsky_recipe());
   const std::vector<Run> runs = plan_runs(bits);
   const auto all_terms = static_cast<double>(runs.back().first + runs.back().count - 1);
 

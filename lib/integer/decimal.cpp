@@ -5,6 +5,7 @@
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
+#include "kernels/integer.hpp"
 #include "lib/integer/checks.hpp"
 #include "lib/integer/multiply.hpp"
 #include "lib/recipes.hpp"
@@ -13,7 +14,7 @@
 namespace portakern::detail {
 namespace {
 
-constexpr std::size_t most_leaf_digits = 288;  // With 64 spare bits, they fill the 32 limbs of a leaf.
+constexpr std::size_t most_leaf_digits = 9 * SHORT_LIMBS;  // With 64 spare bits, they fill a leaf.
 constexpr double operations_per_digit = 20;
 
 // 2^levels equal leaves, which together have a few more digits than were asked for.
@@ -75,9 +76,13 @@ std::vector<std::uint8_t> print_leaves(const Program& program, const Batch& leav
     const std::size_t chunk = std::min(at_once, count - first);
     pipeline.push({}, std::as_writable_bytes(text.subspan(first * digits, chunk * digits)),
                   [&](auto, const auto& output) {
-                    program.launch("decimal_print_leaves", leaf_grid(program, chunk), static_cast<std::uint32_t>(chunk),
-                                   static_cast<std::uint32_t>(leaves.limbs), leaves.from(first).view,
-                                   static_cast<std::uint32_t>(digits), output, doubts.subview(first));
+                    program.launch(leaf_grid(program, chunk),
+                                   kernels::decimal_print_leaves{.leaf_count = static_cast<std::uint32_t>(chunk),
+                                                                 .limbs = static_cast<std::uint32_t>(leaves.limbs),
+                                                                 .fractions = leaves.from(first).view,
+                                                                 .digits = static_cast<std::uint32_t>(digits),
+                                                                 .text = output,
+                                                                 .doubt = doubts.subview(first)});
                   });
   }
   pipeline.finish();
@@ -103,9 +108,12 @@ Batch parse_leaves(const Program& program, const Tree& tree, std::string_view te
     const auto chunk = std::span(text).last(std::min(at_once * tree.leaf_digits, text.size()));
     text.remove_suffix(chunk.size());
     pipeline.push({std::as_bytes(chunk)}, {}, [&](auto inputs, const auto&) {
-      program.launch("decimal_parse_leaves", leaf_grid(program, divide_up(chunk.size(), tree.leaf_digits)),
-                     static_cast<std::uint32_t>(chunk.size()), inputs[0], static_cast<std::uint32_t>(tree.leaf_digits),
-                     static_cast<std::uint32_t>(limbs), leaves.subview(first * limbs));
+      program.launch(leaf_grid(program, divide_up(chunk.size(), tree.leaf_digits)),
+                     kernels::decimal_parse_leaves{.length = static_cast<std::uint32_t>(chunk.size()),
+                                                   .text = inputs[0],
+                                                   .digits = static_cast<std::uint32_t>(tree.leaf_digits),
+                                                   .limbs = static_cast<std::uint32_t>(limbs),
+                                                   .leaves = leaves.subview(first * limbs)});
     });
   }
   pipeline.finish();
@@ -121,14 +129,9 @@ bool gives_known_answer(const Program& program) {
          text == "9999999999999999999457";
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar,
-                        {"integer/limbs.cl", "integer/short.cl", "integer/decimal.cl"});
-}
-
 }  // namespace
 
-const Recipe decimal_recipe{"decimal", source, gives_known_answer};
+Recipe decimal_recipe() { return {"decimal", source_of("cl/integer/decimal.cl"), gives_known_answer}; }
 
 DecimalWriter::DecimalWriter(const Device& device, std::string_view prefix, std::size_t digits)
     : device_(device), prefix_size_(prefix.size()), digits_(digits) {
@@ -157,7 +160,7 @@ std::string DecimalWriter::write(const Operand& fraction, const std::function<vo
   }
   std::string text = text_.get();
   const auto decimals = std::span(text).subspan(prefix_size_);
-  settle_doubts(print_leaves(Program(device_, decimal_recipe), nodes, tree.leaf_digits, decimals), tree.leaf_digits,
+  settle_doubts(print_leaves(Program(device_, decimal_recipe()), nodes, tree.leaf_digits, decimals), tree.leaf_digits,
                 decimals);
   text.resize(prefix_size_ + digits_);
   return text;
@@ -166,7 +169,7 @@ std::string DecimalWriter::write(const Operand& fraction, const std::function<vo
 Integer parse_decimal(const Device& device, std::string_view digits) {
   const Tree tree(digits.size());
   check_integer_fits(device, static_cast<double>(digits.size()) * log2_of_ten);
-  Batch nodes = parse_leaves(Program(device, decimal_recipe), tree, digits);
+  Batch nodes = parse_leaves(Program(device, decimal_recipe()), tree, digits);
   const std::vector<Operand> powers = powers_of_five(device, tree);
   for (unsigned level = 0; level < tree.levels; ++level) {
     const Result power_of_ten = device.allocate<std::uint32_t>(nodes.limbs);

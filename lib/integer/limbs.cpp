@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/region.hpp"
+#include "kernels/integer.hpp"
 #include "lib/integer/batch.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
@@ -28,16 +29,28 @@ void add_or_subtract(const Program& program, const Operand& a, const Operand& b,
   check_overlap(a.region(), result.region());
   check_overlap(b.region(), result.region());
   const SegmentedSum sum(program.device(), result);
-  program.launch("limbs_add_segments", sum.grid(8), count_of(a), a, count_of(b), b, std::uint32_t{subtract},
-                 sum.segment_limbs, sum.summaries, sum.count, result);
+  program.launch(sum.grid(8), kernels::limbs_add_segments{.a_count = count_of(a),
+                                                          .a = a,
+                                                          .b_count = count_of(b),
+                                                          .b = b,
+                                                          .subtract = subtract,
+                                                          .segment_limbs = sum.segment_limbs,
+                                                          .summaries = sum.summaries,
+                                                          .count = sum.count,
+                                                          .sum = result});
   sum.apply_carries(program);
 }
 
 void launch_extraction(const Program& program, const Batch& sources, std::int64_t position, std::size_t count,
-                       const Batch& results) {
-  program.launch("limbs_shift", grid_for(count * results.limbs), sources.numbers(), sources.view,
-                 static_cast<std::uint32_t>(position >> 5), static_cast<std::uint32_t>(position & 31), group_limbs,
-                 static_cast<std::uint32_t>(count * results.limbs), results.numbers(), results.view);
+                       std::size_t limbs, std::size_t stride, const Result& out) {
+  program.launch(grid_for(count * limbs), kernels::limbs_shift{.sources = sources.numbers(),
+                                                               .in = sources.view,
+                                                               .skip = static_cast<std::uint32_t>(position >> 5),
+                                                               .bits = static_cast<std::uint32_t>(position & 31),
+                                                               .group_limbs = group_limbs,
+                                                               .count = static_cast<std::uint32_t>(count * limbs),
+                                                               .results = Batch{out, limbs, stride}.numbers(),
+                                                               .out = out});
 }
 
 // The result is the bits of `a` from `position` on, which is negative for a left shift.
@@ -47,7 +60,7 @@ void extract(const Program& program, Operand a, std::int64_t position, const Res
     program.device().copy(a, original);
     a = original;
   }
-  launch_extraction(program, Batch::single(a), position, 1, Batch::single(result));
+  launch_extraction(program, Batch::single(a), position, 1, result.size(), 0, result);
 }
 
 // All longer shifts give the same: zero.
@@ -62,8 +75,14 @@ std::uint32_t highest_difference(const Program& program, const Operand& a, const
   std::uint32_t end = std::max(count_of(a), count_of(b));
   for (std::size_t window = first_window; end > 0; window *= 256) {
     const auto begin = static_cast<std::uint32_t>(end - std::min<std::size_t>(end, window));
-    program.launch("limbs_find_difference", grid_for(end - begin), count_of(a), a, count_of(b), b, begin, end,
-                   group_limbs, highest);
+    program.launch(grid_for(end - begin), kernels::limbs_find_difference{.a_count = count_of(a),
+                                                                         .a = a,
+                                                                         .b_count = count_of(b),
+                                                                         .b = b,
+                                                                         .begin = begin,
+                                                                         .end = end,
+                                                                         .group_limbs = group_limbs,
+                                                                         .highest = highest});
     if (const std::uint32_t found = program.device().download(highest).at(0)) return found;
     end = begin;
   }
@@ -84,15 +103,9 @@ bool gives_known_answer(const Program& program) {
   return device.download(sum) == expected && highest_difference(program, sum, ones) == 2 * sum.size() + 1;
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar,
-                        {"integer/limbs.cl", "integer/numbers.cl", "integer/carry.cl", "integer/add.cl",
-                         "integer/shift.cl", "integer/compare.cl"});
-}
-
 }  // namespace
 
-const Recipe detail::limbs_recipe{"limbs", source, gives_known_answer};
+Recipe detail::limbs_recipe() { return {"limbs", source_of("cl/integer/linear.cl"), gives_known_answer}; }
 
 std::uint32_t detail::count_of(const Operand& number) {
   if (number.size() > limbs::max_count) {
@@ -103,7 +116,7 @@ std::uint32_t detail::count_of(const Operand& number) {
 
 void detail::extract_bits(const Device& device, const Batch& sources, std::int64_t position, std::size_t count,
                           std::size_t limbs, std::size_t stride, const Result& out) {
-  launch_extraction(Program(device, limbs_recipe), sources, position, count, {out, limbs, stride});
+  launch_extraction(Program(device, limbs_recipe()), sources, position, count, limbs, stride, out);
 }
 
 SegmentedSum::SegmentedSum(const Device& device, const Result& result)
@@ -114,23 +127,25 @@ SegmentedSum::SegmentedSum(const Device& device, const Result& result)
       summaries(device.allocate<std::uint32_t>(divide_up(count, segment_limbs))) {}
 
 void SegmentedSum::apply_carries(const Program& program) const {
-  if (summaries.size() > 1) program.launch("limbs_apply_carries", grid(1), segment_limbs, summaries, count, sum);
+  if (summaries.size() <= 1) return;
+  program.launch(grid(1), kernels::limbs_apply_carries{
+                              .segment_limbs = segment_limbs, .summaries = summaries, .count = count, .sum = sum});
 }
 
 void limbs::add(const Device& device, const Operand& a, const Operand& b, const Result& sum) {
-  add_or_subtract(Program(device, limbs_recipe), a, b, false, sum);
+  add_or_subtract(Program(device, limbs_recipe()), a, b, false, sum);
 }
 
 void limbs::subtract(const Device& device, const Operand& a, const Operand& b, const Result& difference) {
-  add_or_subtract(Program(device, limbs_recipe), a, b, true, difference);
+  add_or_subtract(Program(device, limbs_recipe()), a, b, true, difference);
 }
 
 void limbs::shift_left(const Device& device, const Operand& a, std::uint64_t bits, const Result& result) {
-  extract(Program(device, limbs_recipe), a, -bounded_shift(bits), result);
+  extract(Program(device, limbs_recipe()), a, -bounded_shift(bits), result);
 }
 
 void limbs::shift_right(const Device& device, const Operand& a, std::uint64_t bits, const Result& result) {
-  extract(Program(device, limbs_recipe), a, bounded_shift(bits), result);
+  extract(Program(device, limbs_recipe()), a, bounded_shift(bits), result);
 }
 
 void limbs::copy(const Device& device, const Operand& a, std::size_t offset, const Result& result) {
@@ -138,13 +153,13 @@ void limbs::copy(const Device& device, const Operand& a, std::size_t offset, con
 }
 
 std::strong_ordering limbs::compare(const Device& device, const Operand& a, const Operand& b) {
-  const std::uint32_t found = highest_difference(Program(device, limbs_recipe), a, b);
+  const std::uint32_t found = highest_difference(Program(device, limbs_recipe()), a, b);
   if (found == 0) return std::strong_ordering::equal;
   return found % 2 == 1 ? std::strong_ordering::greater : std::strong_ordering::less;
 }
 
 std::size_t limbs::significant_count(const Device& device, const Operand& a) {
-  return highest_difference(Program(device, limbs_recipe), a, {}) / 2;
+  return highest_difference(Program(device, limbs_recipe()), a, {}) / 2;
 }
 
 }  // namespace portakern

@@ -5,6 +5,7 @@
 #include "host/arithmetic.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
+#include "kernels/integer.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
@@ -28,9 +29,16 @@ void sum_columns(const Program& program, const Products& job, const Residues& re
   std::ranges::copy(residues.garner, std::begin(plan.garner));
   const SegmentedSum sum(program.device(), job.out);
   const double column_operations = residues.points == 0 ? 4.0 * static_cast<double>(job.b.limbs) : 50;
-  program.launch("product_segments", sum.grid(30 + column_operations), plan, job.a.view, job.b.view, job.addend.view,
-                 residues.work, sum.segment_limbs, sum.summaries, sum.count, job.out);
-  sum.apply_carries(Program(program.device(), limbs_recipe));
+  program.launch(sum.grid(30 + column_operations), kernels::product_segments{.plan = plan,
+                                                                             .a = job.a.view,
+                                                                             .b = job.b.view,
+                                                                             .addend = job.addend.view,
+                                                                             .work = residues.work,
+                                                                             .segment_limbs = sum.segment_limbs,
+                                                                             .summaries = sum.summaries,
+                                                                             .count = sum.count,
+                                                                             .out = job.out});
+  sum.apply_carries(Program(program.device(), limbs_recipe()));
 }
 
 class Multiplier {
@@ -45,7 +53,7 @@ class Multiplier {
           std::min({operand->limbs, operand->view.size(), job.stride, job.out.size()});  // Higher limbs cannot matter.
     }
     if (job.a.limbs < job.b.limbs) std::swap(job.a, job.b);
-    if (job.b.limbs <= thresholds_.schoolbook_limbs) return sum_columns(Program(device_, product_recipe), job, {});
+    if (job.b.limbs <= thresholds_.schoolbook_limbs) return sum_columns(Program(device_, product_recipe()), job, {});
     if (job.a.stride == 0 && count > 1) std::swap(job.a, job.b);  // Only b is transformed once for all.
 
     const auto shape = TransformShape::for_columns(job.a.limbs + job.b.limbs - 1);
@@ -55,7 +63,7 @@ class Multiplier {
     if (count > at_once) return in_slices(job, divide_up(count, divide_up(count, at_once)));
     if (count == 1 && job.a.limbs >= 4 * chunk_points(job.b.limbs)) return in_chunks(job);
     if (shape.points() > most_points) return in_pieces(job, most_points);
-    sum_columns(Program(device_, product_recipe), job,
+    sum_columns(Program(device_, product_recipe()), job,
                 convolve(device_, job.a, job.b, count, shape, thresholds_.pass_levels));
   }
 
@@ -137,15 +145,9 @@ bool gives_known_answer(const Program& program) {
   return device.download(out) == std::vector<std::uint32_t>{1, 1, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~1U, ~0U};
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar,
-                        {"integer/limbs.cl", "integer/numbers.cl", "integer/residues.cl", "integer/product_plan.cl",
-                         "integer/carry.cl", "integer/product.cl"});
-}
-
 }  // namespace
 
-const Recipe product_recipe{"product", source, gives_known_answer};
+Recipe product_recipe() { return {"product", source_of("cl/integer/product.cl"), gives_known_answer}; }
 
 void multiply(const Device& device, const Products& products, const Thresholds& thresholds) {
   Multiplier(device, thresholds).run(products);

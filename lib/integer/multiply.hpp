@@ -24,7 +24,7 @@ struct Thresholds {
   std::size_t fewest_chunk_points = 4096;                ///< Of the transforms into which a far longer operand is cut.
   std::size_t most_points = most_transform_points;       ///< Of one transform. Free memory may lower it.
   std::size_t most_batch_points = std::size_t{1} << 26;  ///< Of the transforms that are done at once.
-  unsigned pass_levels = 8;
+  unsigned pass_levels = TILE_LEVELS;
 };
 
 void multiply(const Device& device, const Products& products, const Thresholds& thresholds = {});

@@ -1,6 +1,6 @@
 #include <portakern/pi.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/control.hpp"
 #include "lib/integer/checks.hpp"

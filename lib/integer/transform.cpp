@@ -6,6 +6,7 @@
 #include "host/arithmetic.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
+#include "kernels/integer.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
@@ -14,12 +15,9 @@ namespace {
 
 using core::prime_at;
 
-constexpr unsigned tile_levels = 8;
-constexpr std::size_t tile_rows = 1 << tile_levels;
-constexpr unsigned most_levels = 24;
 constexpr std::array<std::uint32_t, PRIME_COUNT> generators{5, 31, 13};
 constexpr std::size_t words_per_twiddle = 2 * 2 * PRIME_COUNT;  // A Factor for each direction and prime.
-constexpr double operations_per_pass = 16.0 * tile_rows * 50;
+constexpr double operations_per_pass = 16.0 * TILE_ROWS * 50;
 
 std::uint32_t times(std::uint64_t a, std::uint64_t b, std::uint32_t p) {
   return static_cast<std::uint32_t>(a % p * b % p);
@@ -53,26 +51,27 @@ std::array<core::Factor, 6> make_garner_factors(unsigned levels) {
 
 const std::array<core::Factor, 6>& garner_factors(unsigned levels) {
   static const auto all = [] {
-    std::array<std::array<core::Factor, 6>, most_levels + 1> factors{};
-    for (unsigned i = 0; i <= most_levels; ++i) factors.at(i) = make_garner_factors(i);
+    std::array<std::array<core::Factor, 6>, MOST_TRANSFORM_LEVELS + 1> factors{};
+    for (unsigned i = 0; i <= MOST_TRANSFORM_LEVELS; ++i) factors.at(i) = make_garner_factors(i);
     return factors;
   }();
   return all.at(levels);
 }
 
 std::size_t twiddle_words(const TransformShape& shape) {
-  return words_per_twiddle << std::max(shape.levels, tile_levels);
+  return words_per_twiddle << std::max(shape.levels, TILE_LEVELS);
 }
 
 void make_twiddles(const Program& program, const Result& tables) {
   const std::size_t count = tables.size() / words_per_twiddle;
-  const unsigned group_size = program.variant().group_size;
   for (std::uint32_t table = 0; table < 2 * PRIME_COUNT; ++table) {
     const std::uint32_t p = prime_at(table / 2);
-    const std::uint32_t root = power(generators.at(table / 2), (p - 1) >> (most_levels + 1), p);
-    program.launch("ntt_make_twiddles", {count / group_size, 400.0 * group_size}, p,
-                   times(std::uint64_t{1} << 32, table % 2 == 0 ? root : inverse(root, p), p),
-                   tables.subview(2 * count * table));
+    const std::uint32_t root = power(generators.at(table / 2), (p - 1) >> (MOST_TRANSFORM_LEVELS + 1), p);
+    program.launch(
+        program.grid_for(count, 400),
+        kernels::ntt_make_twiddles{.p = p,
+                                   .root = times(std::uint64_t{1} << 32, table % 2 == 0 ? root : inverse(root, p), p),
+                                   .table = tables.subview(2 * count * table)});
   }
 }
 
@@ -84,8 +83,8 @@ struct Pass {
 // The first pass takes the odd levels, since its rows lie furthest apart.
 std::vector<Pass> outer_passes(const TransformShape& shape, unsigned pass_levels) {
   std::vector<Pass> passes;
-  for (unsigned depth = 0; depth + tile_levels < shape.levels;) {
-    const unsigned levels = (shape.levels - tile_levels - depth - 1) % pass_levels + 1;
+  for (unsigned depth = 0; depth + TILE_LEVELS < shape.levels;) {
+    const unsigned levels = (shape.levels - TILE_LEVELS - depth - 1) % pass_levels + 1;
     passes.push_back({depth, 0xff00U >> levels & 0xff});
     depth += levels;
   }
@@ -93,7 +92,7 @@ std::vector<Pass> outer_passes(const TransformShape& shape, unsigned pass_levels
 }
 
 Grid pass_grid(const TransformShape& shape, const Pass& pass, std::size_t transforms) {
-  const std::size_t strips = divide_up(shape.points() / tile_rows >> pass.depth, 16);
+  const std::size_t strips = divide_up(shape.points() / TILE_ROWS >> pass.depth, TILE_COLUMNS);
   return {PRIME_COUNT * strips * transforms << pass.depth, operations_per_pass};
 }
 
@@ -103,7 +102,7 @@ Residues convolve_with(const Program& program, const Operand& tables, const Batc
                        a.view.size() == b.view.size() && a.limbs == b.limbs && a.stride == b.stride;
   const std::size_t b_count = squares ? 0 : b.stride == 0 ? 1 : count;
   const std::vector<Pass> passes = outer_passes(shape, pass_levels);
-  const std::size_t tile_points = tile_rows * shape.width;
+  const std::size_t tile_points = TILE_ROWS * shape.width;
   // Without an outer pass, only the products are stored.
   const std::size_t plane = round_up((passes.empty() ? count : count + b_count) * shape.points(), tile_points);
 
@@ -117,15 +116,30 @@ Residues convolve_with(const Program& program, const Operand& tables, const Batc
                                   residues.plane,
                                   static_cast<std::uint32_t>(tables.size() / words_per_twiddle)};
   for (const Pass& pass : passes) {
-    program.launch("ntt_forward_levels", pass_grid(shape, pass, count + b_count), transform, pass.depth, pass.active,
-                   tables, a.numbers(), a.view, b.numbers(), b.view, residues.work);
+    program.launch(pass_grid(shape, pass, count + b_count), kernels::ntt_forward_levels{.transform = transform,
+                                                                                        .depth = pass.depth,
+                                                                                        .active = pass.active,
+                                                                                        .tables = tables,
+                                                                                        .a_numbers = a.numbers(),
+                                                                                        .a = a.view,
+                                                                                        .b_numbers = b.numbers(),
+                                                                                        .b = b.view,
+                                                                                        .work = residues.work});
   }
-  program.launch("ntt_multiply_tiles",
-                 {PRIME_COUNT * divide_up(count * shape.points(), tile_points), 4 * operations_per_pass}, transform,
-                 tables, a.numbers(), a.view, b.numbers(), b.view, residues.work);
+  program.launch({PRIME_COUNT * divide_up(count * shape.points(), tile_points), 4 * operations_per_pass},
+                 kernels::ntt_multiply_tiles{.transform = transform,
+                                             .tables = tables,
+                                             .a_numbers = a.numbers(),
+                                             .a = a.view,
+                                             .b_numbers = b.numbers(),
+                                             .b = b.view,
+                                             .work = residues.work});
   for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
-    program.launch("ntt_inverse_levels", pass_grid(shape, *pass, count), transform, pass->depth, pass->active, tables,
-                   residues.work);
+    program.launch(pass_grid(shape, *pass, count), kernels::ntt_inverse_levels{.transform = transform,
+                                                                               .depth = pass->depth,
+                                                                               .active = pass->active,
+                                                                               .tables = tables,
+                                                                               .work = residues.work});
   }
   return residues;
 }
@@ -136,7 +150,7 @@ bool squares_all_ones(const Program& program, const TransformShape& shape) {
   const auto tables = device.allocate<std::uint32_t>(twiddle_words(shape));
   make_twiddles(program, tables);
   const Batch ones = Batch::single(device.upload(std::vector<std::uint32_t>(shape.points() / 2, ~0U)));
-  const Residues residues = convolve_with(program, tables, ones, ones, 1, shape, tile_levels);
+  const Residues residues = convolve_with(program, tables, ones, ones, 1, shape, TILE_LEVELS);
 
   const std::vector<std::uint32_t> work = device.download(residues.work.first(PRIME_COUNT * residues.plane));
   for (std::uint32_t prime = 0; prime < PRIME_COUNT; ++prime) {
@@ -151,29 +165,22 @@ bool squares_all_ones(const Program& program, const TransformShape& shape) {
 
 // With outer levels, and without. PoCL 3.1's vectoriser gets the second wrong in groups of 256.
 bool gives_known_answer(const Program& program) {
-  return squares_all_ones(program, {10, tile_levels + 1}) && squares_all_ones(program, {16, 5});
-}
-
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar,
-                        {"integer/limbs.cl", "integer/numbers.cl", "integer/residues.cl", "integer/product_plan.cl",
-                         "integer/butterflies.cl", "integer/tile.cl", "integer/outer_levels.cl",
-                         "integer/row_product.cl", "integer/inner_levels.cl"});
+  return squares_all_ones(program, {10, TILE_LEVELS + 1}) && squares_all_ones(program, {16, 5});
 }
 
 }  // namespace
 
-const Recipe transform_recipe{"transform", source, gives_known_answer};
+Recipe transform_recipe() { return {"transform", source_of("cl/integer/transform.cl"), gives_known_answer}; }
 
 TransformShape TransformShape::for_columns(std::size_t columns) {
-  const auto levels = std::max(1U, static_cast<unsigned>(std::bit_width(divide_up(columns, 16) - 1)));
+  const auto levels = std::max(1U, static_cast<unsigned>(std::bit_width(divide_up(columns, TILE_COLUMNS) - 1)));
   return {std::max(10U, static_cast<unsigned>(round_up(divide_up(columns, std::size_t{1} << levels), 2))), levels};
 }
 
 Residues convolve(const Device& device, const Batch& a, const Batch& b, std::size_t count, const TransformShape& shape,
                   unsigned pass_levels) {
-  const Program program(device, transform_recipe);
-  const Operand tables(device.runtime().table(&transform_recipe, 4 * twiddle_words(shape),
+  const Program program(device, transform_recipe());
+  const Operand tables(device.runtime().table(&generators, 4 * twiddle_words(shape),
                                               [&](const Region& fresh) { make_twiddles(program, Result(fresh)); }));
   return convolve_with(program, tables, a, b, count, shape, pass_levels);
 }

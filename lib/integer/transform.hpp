@@ -18,7 +18,7 @@ struct TransformShape {
 };
 
 /// The longest transform for which the primes have roots of unity.
-inline constexpr std::size_t most_transform_points = std::size_t{16} << 24;
+inline constexpr std::size_t most_transform_points = std::size_t{TILE_COLUMNS} << MOST_TRANSFORM_LEVELS;
 
 /// For two operands and three primes: in the work buffer, and in all with the twiddles and the pool's rounding.
 inline constexpr std::size_t work_bytes_per_point = 24;

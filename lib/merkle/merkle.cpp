@@ -4,11 +4,12 @@
 #include <bit>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
+#include "kernels/merkle.hpp"
 #include "lib/hash/plan.hpp"
 #include "lib/recipes.hpp"
 #include "lib/sha256/core.hpp"
@@ -35,15 +36,17 @@ Nodes level_above(const Program& program, MerkleScheme scheme, const Nodes& belo
   const std::uint64_t count = below.size() / node_size;
   const std::size_t parents = divide_up(count, 2);
   const auto above = program.device().allocate<std::uint8_t>(parents * node_size);
-  program.launch("merkle_level",
-                 program.grid_for(divide_up(parents, program.variant().word_lanes), operations_per_node),
-                 scheme == MerkleScheme::bitcoin ? 1U : 0U, 1U, count, below, above);
+  program.launch(
+      program.grid_for(divide_up(parents, program.variant().word_lanes), operations_per_node),
+      kernels::merkle_level{
+          .is_bitcoin = scheme == MerkleScheme::bitcoin, .one = 1U, .count = count, .below = below, .above = above});
   return above;
 }
 
 // A part of a larger tree may have to go higher than its own root.
 void climb(const Device& device, MerkleScheme scheme, Nodes nodes, unsigned levels, const View<std::uint8_t>& top) {
-  for (unsigned level = 0; level < levels; ++level) nodes = level_above(Program(device, merkle_recipe), scheme, nodes);
+  for (unsigned level = 0; level < levels; ++level)
+    nodes = level_above(Program(device, merkle_recipe()), scheme, nodes);
   device.copy(nodes, top);
 }
 
@@ -78,14 +81,9 @@ bool gives_known_answer(const Program& program) {
   });
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::lane_parallel,
-                        {"sha256/core.cl", "merkle/nodes.cl", "merkle/level.cl"});
-}
-
 }  // namespace
 
-const Recipe detail::merkle_recipe{"merkle", source, gives_known_answer};
+Recipe detail::merkle_recipe() { return {"merkle", source_of("cl/merkle/level.cl"), gives_known_answer}; }
 
 HashFunction merkle_leaf_function(MerkleScheme scheme) {
   if (scheme == MerkleScheme::bitcoin) return HashFunction::sha256d();
@@ -125,7 +123,7 @@ std::vector<Nodes> merkle_tree(const Device& device, MerkleScheme scheme, const 
   device.runtime().check_owner(leaf_hashes.region());
   std::vector<Nodes> levels{leaf_hashes};
   while (levels.back().size() > node_size) {
-    levels.push_back(level_above(Program(device, merkle_recipe), scheme, levels.back()));
+    levels.push_back(level_above(Program(device, merkle_recipe()), scheme, levels.back()));
   }
   return levels;
 }

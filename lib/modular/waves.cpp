@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "cl/prelude/host.hpp"
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
+#include "kernels/modular.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
-
-namespace portakern::core {
-#include "cl/modular/plan.cl"
-}
 
 namespace portakern::detail {
 namespace {
@@ -37,14 +33,27 @@ class Wave {
   }
 
   void multiply(const Program& plain, const Verdict& verdict) const {
-    launch_items(plain, "mulmod_items", verdict, results_);
+    plain.launch(item_grid(plain), kernels::mulmod_items{.plan = plan_,
+                                                         .a = operands_[0].limbs,
+                                                         .b = operands_[1].limbs,
+                                                         .moduli = operands_[2].limbs,
+                                                         .memory = memory_,
+                                                         .verdict = verdict.word(),
+                                                         .results = results_});
   }
 
   void start_powers(const Program& plain, const Verdict& verdict) {
     tables_ = device_.allocate<std::uint32_t>(std::size_t{plan_.count} * plan_.table_entries * plan_.limbs);
     longest_ = device_.allocate<std::uint32_t>(1);
     device_.zero(longest_);
-    launch_items(plain, "powmod_start", verdict, tables_, longest_);
+    plain.launch(item_grid(plain), kernels::powmod_start{.plan = plan_,
+                                                         .bases = operands_[0].limbs,
+                                                         .exponents = operands_[1].limbs,
+                                                         .moduli = operands_[2].limbs,
+                                                         .memory = memory_,
+                                                         .verdict = verdict.word(),
+                                                         .tables = tables_,
+                                                         .longest = longest_});
   }
 
   // The host knows only the exponents' width. Launches past the real last step end at once.
@@ -60,19 +69,24 @@ class Wave {
     const std::size_t slice = all.groups < units ? all.groups : all.groups / units * units;
     const std::size_t tasks = all.groups * divide_up(steps, run);
     for (std::size_t task = 0; task < tasks; task += slice) {
-      program.launch("powmod_steps", {std::min(slice, tasks - task), all.operations_per_group}, plan_,
-                     static_cast<std::uint32_t>(task), static_cast<std::uint32_t>(all.groups), run, longest_,
-                     operands_[1].limbs, memory_, tables_, results_);
+      program.launch({std::min(slice, tasks - task), all.operations_per_group},
+                     kernels::powmod_steps{.plan = plan_,
+                                           .first_task = static_cast<std::uint32_t>(task),
+                                           .groups = static_cast<std::uint32_t>(all.groups),
+                                           .run = run,
+                                           .longest = longest_,
+                                           .exponents = operands_[1].limbs,
+                                           .memory = memory_,
+                                           .tables = tables_,
+                                           .results = results_});
     }
   }
 
  private:
   [[nodiscard]] double product_operations(double for_each) const { return 2 * for_each * plan_.limbs * plan_.limbs; }
 
-  template <class... Rest>
-  void launch_items(const Program& plain, std::string_view kernel, const Verdict& verdict, const Rest&... rest) const {
-    plain.launch(kernel, plain.grid_for(plan_.count, product_operations(plain_operations)), plan_, operands_[0].limbs,
-                 operands_[1].limbs, operands_[2].limbs, memory_, verdict.word(), rest...);
+  [[nodiscard]] Grid item_grid(const Program& plain) const {
+    return plain.grid_for(plan_.count, product_operations(plain_operations));
   }
 
   Device device_;
@@ -133,38 +147,37 @@ bool plain_gives_known_answer(const Program& program) {
 
 bool montgomery_gives_known_answer(const Program& program) {
   return gives_top_limb(program.device(), 64, 1, 3, 1U << 26, [&](Wave& wave, const Verdict& verdict) {
-    wave.start_powers(Program(program.device(), modular_recipe), verdict);
+    wave.start_powers(Program(program.device(), modular_recipe()), verdict);
     wave.take_steps(program, montgomery_operations);
   });
 }
 
-std::string plain_source(Language language, const Variant& variant) {
-  return compose_source(
-      language, variant, Words::scalar,
-      {"modular/plan.cl", "modular/workspace.cl", "modular/plain.cl", "modular/items.cl", "modular/steps.cl"});
-}
-
-template <unsigned tile>
-std::string montgomery_source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar, {}) +
-         fmt::format("#define TILE {}\n", variant.inline_ptx ? tile : std::min(tile, 16U)) +
-         text_of({"modular/plan.cl", "modular/workspace.cl", "modular/montgomery.cl", "modular/steps.cl"});
-}
-
-const Recipe& montgomery_recipe_for(std::size_t limbs) {
-  return montgomery_recipes.at(limbs < 16 ? 0 : limbs < 64 ? 1 : 2);
+// A larger tile reads less for each product, and takes more registers.
+Recipe montgomery_recipe_for(std::size_t limbs) {
+  const unsigned tile = limbs < 16 ? 8 : limbs < 64 ? 16 : 32;
+  const auto source = [tile](const Variant& variant) {
+    return program_text(variant, "cl/modular/steps.cl",
+                        {{"MODULAR_PRODUCT", SourceFile("cl/modular/montgomery.cl")},
+                         {"TILE", std::to_string(variant.has(many_registers) ? tile : std::min(tile, 16U))}});
+  };
+  return {tile == 8    ? "montgomery-small"
+          : tile == 16 ? "montgomery-medium"
+                       : "montgomery-large",
+          source, montgomery_gives_known_answer};
 }
 
 }  // namespace
 
-const Recipe modular_recipe{"modular", plain_source, plain_gives_known_answer};
+Recipe modular_recipe() {
+  const auto source = [](const Variant& variant) {
+    return program_text(variant, "cl/modular/any_modulus.cl", {{"MODULAR_PRODUCT", SourceFile("cl/modular/plain.cl")}});
+  };
+  return {"modular", source, plain_gives_known_answer};
+}
 
-// A larger tile reads less for each product. Only NVIDIA's cards are known to have the registers for 32 limbs.
-const std::array<Recipe, 3> montgomery_recipes{{
-    {"montgomery-small", montgomery_source<8>, montgomery_gives_known_answer},
-    {"montgomery-medium", montgomery_source<16>, montgomery_gives_known_answer},
-    {"montgomery-large", montgomery_source<32>, montgomery_gives_known_answer},
-}};
+std::vector<Recipe> montgomery_recipes() {
+  return {montgomery_recipe_for(8), montgomery_recipe_for(16), montgomery_recipe_for(64)};
+}
 
 std::size_t padded_width(std::size_t width) {
   return *std::lower_bound(padded_widths.begin(), padded_widths.end(), width);
@@ -176,7 +189,7 @@ void queue_modular(const Device& device, ModularOperation operation, const Modul
   const std::size_t width = shape.modulus.width;
   const std::size_t count = results.size() / width;
   if (count == 0) return;
-  const Program plain(device, modular_recipe);
+  const Program plain(device, modular_recipe());
   const std::size_t wave_items = items_in_a_wave(device, shape, count);
   for (std::size_t first = 0; first < count; first += wave_items) {
     ModularOperands rest = operands;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "host/arithmetic.hpp"
+#include "kernels/scan.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
@@ -19,10 +20,10 @@ void scan(const Program& program, const View<std::uint64_t>& values) {
   View<std::uint64_t> totals;
   if (runs > 1) {
     totals = program.device().allocate<std::uint64_t>(runs + 1);
-    program.launch("scan_total_runs", grid, run, count, values, totals);
+    program.launch(grid, kernels::scan_total_runs{.run = run, .count = count, .values = values, .totals = totals});
     scan(program, totals);
   }
-  program.launch("scan_runs", grid, run, count, totals, values);
+  program.launch(grid, kernels::scan_runs{.run = run, .count = count, .totals = totals, .values = values});
 }
 
 bool gives_known_answer(const Program& program) {
@@ -34,16 +35,12 @@ bool gives_known_answer(const Program& program) {
   return program.device().download(on_device) == values;
 }
 
-std::string source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar, {"scan/scan.cl"});
-}
-
 }  // namespace
 
-const Recipe scan_recipe{"scan", source, gives_known_answer};
+Recipe scan_recipe() { return {"scan", source_of("cl/scan/scan.cl"), gives_known_answer}; }
 
 void running_sums(const Device& device, const View<std::uint64_t>& values) {
-  scan(Program(device, scan_recipe), values);
+  scan(Program(device, scan_recipe()), values);
 }
 
 }  // namespace portakern::detail

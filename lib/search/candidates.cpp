@@ -4,6 +4,7 @@
 
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
+#include "kernels/search.hpp"
 #include "lib/search/programs.hpp"
 
 namespace portakern::detail {
@@ -54,8 +55,18 @@ void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uin
   const std::uint32_t skip = counter % turns;
   const Grid grid = program.grid_for(divide_up(std::size_t{skip} + count, turns * program.variant().word_lanes),
                                      function.plan().operations_for(segment.shape.blocks) * turns);
-  program.launch("search_candidates", grid, segment.setup, segment.shape, segment.rotation, counter - skip, skip, count,
-                 before, turns, puzzle_.limit(), capacity_, tail_, found);
+  program.launch(grid, kernels::search_candidates{.given_setup = segment.setup,
+                                                  .given_shape = segment.shape,
+                                                  .rotation = segment.rotation,
+                                                  .base = counter - skip,
+                                                  .skip = skip,
+                                                  .count = count,
+                                                  .before = before,
+                                                  .turns = turns,
+                                                  .limit = puzzle_.limit(),
+                                                  .capacity = capacity_,
+                                                  .tail = tail_,
+                                                  .found = found});
 }
 
 }  // namespace portakern::detail

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "lib/hash/batch.hpp"
 #include "lib/recipes.hpp"
@@ -26,17 +27,13 @@ constexpr std::array<FastLayout, 3> fast_layouts{{
     {{.blocks = 1, .radix = 10, .reversed = 0, .tests_last_word = 0, .outer_bits = 0}, 0b11111},
 }};
 
-std::string source_with(Language language, const Variant& variant, std::string_view hash, const std::string& defines) {
-  return compose_source(language, variant, Words::lane_parallel, {}) + defines + hash_text(hash) +
-         text_of({"search/shape.cl", "search/search.cl"});
-}
-
 template <std::size_t index>
-std::string fast_source(Language language, const Variant& variant) {
+std::string fast_source(const Variant& variant) {
   const FastLayout& layout = fast_layouts[index];
-  return source_with(language, variant, "sha256",
-                     fmt::format("#define FIXED_SHAPE {{{}}}\n#define TURN_WORDS {}u\n",
-                                 fmt::join(std::bit_cast<ShapeWords>(layout.shape), ", "), layout.turn_words));
+  return program_text(variant, "cl/search/search.cl",
+                      {{"HASH", SourceFile("cl/sha256/hash.cl")},
+                       {"FIXED_SHAPE", fmt::format("{{{}}}", fmt::join(std::bit_cast<ShapeWords>(layout.shape), ", "))},
+                       {"TURN_WORDS", fmt::format("{}u", layout.turn_words)}});
 }
 
 // About half of the nonces are candidates.
@@ -55,35 +52,37 @@ std::vector<std::uint8_t> filler(std::size_t size) { return std::vector<std::uin
 
 }  // namespace
 
-const std::array<Recipe, 3> fast_search_recipes{{
-    {"search-amoveo", fast_source<0>,
-     [](const Program& program) { return finds_half(program, amoveo_puzzle(filler(32), filler(15), 256)); }},
-    {"search-bitcoin", fast_source<1>,
-     [](const Program& program) { return finds_half(program, bitcoin_puzzle(filler(80), {{0x80}})); }},
-    {"search-decimal", fast_source<2>,
-     [](const Program& program) {
-       return finds_half(program, {.prefix = filler(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{1}});
-     }},
-}};
+std::vector<Recipe> fast_search_recipes() {
+  return {
+      {"search-amoveo", fast_source<0>,
+       [](const Program& program) { return finds_half(program, amoveo_puzzle(filler(32), filler(15), 256)); }},
+      {"search-bitcoin", fast_source<1>,
+       [](const Program& program) { return finds_half(program, bitcoin_puzzle(filler(80), {{0x80}})); }},
+      {"search-decimal", fast_source<2>,
+       [](const Program& program) {
+         return finds_half(program, {.prefix = filler(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{1}});
+       }},
+  };
+}
 
-std::string search_source(Language language, const Variant& variant, std::string_view hash) {
-  return source_with(language, variant, hash, "");
+std::string search_source(const Variant& variant, const char* hash) {
+  return program_text(variant, "cl/search/search.cl", {{"HASH", SourceFile(hash)}});
 }
 
 bool finds_known_hits(const Program& program, const HashFunction& function) {
   return finds_half(program, {function, filler(31), {NonceFormat::hex}, filler(20), ZeroBits{1}});
 }
 
-const Recipe& recipe_for(const HashFunction& function, const Segment& segment) {
-  const Recipe& general = *function.plan().kind->search;
-  for (std::size_t i = 0; i < fast_layouts.size() && &general == &sha256_search_recipe; ++i) {
+Recipe recipe_for(const HashFunction& function, const Segment& segment) {
+  const auto general = function.plan().kind->search;
+  for (std::size_t i = 0; i < fast_layouts.size() && general == sha256_search_recipe; ++i) {
     const FastLayout& layout = fast_layouts.at(i);
     if (std::bit_cast<ShapeWords>(layout.shape) == std::bit_cast<ShapeWords>(segment.shape) &&
         (segment.turn_words & ~layout.turn_words) == 0) {
-      return fast_search_recipes.at(i);
+      return fast_search_recipes().at(i);
     }
   }
-  return general;
+  return general();
 }
 
 }  // namespace portakern::detail

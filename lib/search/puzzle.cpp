@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace portakern::detail {
 namespace {

@@ -8,10 +8,10 @@
 
 namespace portakern {
 
+#define HASH "cl/sha256/hash.cl"
+
 namespace core {
 struct Sha256Text {
-#include "cl/sha256/hash.cl"
-// After the hash that it pads.
 #include "cl/hash/padding.cl"
 };
 }  // namespace core
@@ -47,14 +47,15 @@ void absorb_key(std::span<const std::uint8_t> key, std::uint8_t pad, std::uint32
 
 }  // namespace
 
-const Recipe detail::sha256_recipe{
-    "sha256", [](Language language, const Variant& variant) { return batch_source(language, variant, "sha256"); },
-    [](const Program& program) { return hashes_known_batch(program, HashFunction::sha256d()); }};
+Recipe detail::sha256_recipe() {
+  return {"sha256", [](const Variant& variant) { return batch_source(variant, "cl/sha256/hash.cl"); },
+          [](const Program& program) { return hashes_known_batch(program, HashFunction::sha256d()); }};
+}
 
-const Recipe detail::sha256_search_recipe{
-    "search-sha256",
-    [](Language language, const Variant& variant) { return search_source(language, variant, "sha256"); },
-    [](const Program& program) { return finds_known_hits(program, HashFunction::sha256d()); }};
+Recipe detail::sha256_search_recipe() {
+  return {"search-sha256", [](const Variant& variant) { return search_source(variant, "cl/sha256/hash.cl"); },
+          [](const Program& program) { return finds_known_hits(program, HashFunction::sha256d()); }};
+}
 
 HashFunction HashFunction::sha256() { return HashFunction(plan_for("sha256", 0)); }
 

@@ -24,16 +24,18 @@ void queue_work(const Device& device) {
 void plant_race() {
   static const detail::Recipe racy{
       "racy",
-      [](detail::Language language, const detail::Variant& variant) {
-        return detail::compose_source(language, variant, detail::Words::scalar, {}) + R"(
-            KERNEL void race(ulong first_group, GLOBAL uint* words, ulong words_offset) {
-              volatile LOCAL_ARRAY uint shared;
-              shared = local_index();
-              words[words_offset + item_index()] = shared;
-            })";
+      [](const detail::Variant& variant) {
+        return detail::program_text(variant, {"racy.cl", R"(
+#include "cl/prelude/kernel.cl"
+KERNEL void increment(ulong first_group, GLOBAL uint* words, ulong words_offset) {
+  volatile LOCAL_ARRAY uint shared;
+  shared = local_index();
+  words[words_offset + item_index()] = shared + 1;
+})"});
       },
       [](const detail::Program& program) {
-        program.launch("race", {1, 1}, program.device().allocate<std::uint32_t>(program.variant().group_size));
+        program.launch({1, 1},
+                       Increment{.words = program.device().allocate<std::uint32_t>(program.variant().group_size)});
         return true;
       }};
   detail::Program(device(), racy).device().finish();

@@ -68,13 +68,13 @@ TEST_CASE("a memory limit is bytes with K, M or G") {
 
 TEST_CASE("the portable setting turns off only the vendor's primitives") {
   Settings settings;
-  CHECK(settings.variant_for(ptx_variant, Language::cuda).inline_ptx);
+  CHECK(settings.variant_for(nvidia_variant(90), Language::cuda).is_tuned());
   settings.portable = true;
-  CHECK(settings.variant_for(ptx_variant, Language::cuda).name == "scalar");
+  CHECK(settings.variant_for(nvidia_variant(90), Language::cuda).name == "scalar");
   CHECK(settings.variant_for(vector16_variant, Language::opencl).name == "vector16");
   settings.variant = vector8_variant;
   CHECK(settings.variant_for(scalar_variant, Language::opencl).name == "vector8");
-  CHECK_REFUSED(BadArgument, settings.variant_for(ptx_variant, Language::cuda), "CUDA has no vector words");
+  CHECK_REFUSED(BadArgument, settings.variant_for(nvidia_variant(90), Language::cuda), "CUDA has no vector words");
 }
 
 }  // namespace

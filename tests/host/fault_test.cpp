@@ -93,8 +93,8 @@ TEST_CASE("a device that returns wrong bits is stopped by each known answer, and
   rig.settings.cache_folder = cache.path();
   rig.flips_bits = true;
   const Device wrong = rig.open();
-  for (const detail::Recipe* recipe : detail::all_recipes()) {
-    CHECK_REFUSED(DeviceFailed, detail::Program(wrong, *recipe), "wrong known answer");
+  for (const detail::Recipe& recipe : detail::all_recipes()) {
+    CHECK_REFUSED(DeviceFailed, detail::Program(wrong, recipe), "wrong known answer");
   }
   CHECK(cache.names().empty());
 }

@@ -45,8 +45,7 @@ TEST_CASE("a long job is cut into short launches") {
 
 TEST_CASE("a kernel that does not compile gives the compiler's words") {
   static const detail::Recipe broken{
-      "broken", [](detail::Language, const detail::Variant&) { return std::string("#error a planted mistake"); },
-      nullptr};
+      "broken", [](const detail::Variant&) { return std::string("#error a planted mistake"); }, nullptr};
   CHECK_REFUSED(DeviceFailed, Program(device(), broken), "a planted mistake");
 }
 

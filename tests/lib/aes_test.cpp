@@ -288,7 +288,7 @@ TEST_CASE("AES refuses wrong lengths and a partial overlap") {
 TEST_CASE("the table is the default only where each lane has its own bank") {
   for (const bool banked : {false, true}) {
     Rig rig;
-    rig.entry.traits.bank_per_lane = banked;
+    rig.entry.traits.variant.abilities = banked ? detail::bank_per_lane : 0U;
     CHECK(Aes(rig.open(), Bytes(16)).is_constant_time() == !banked);
     CHECK(Aes(rig.open(), Bytes(16), Timing::constant).is_constant_time());
   }

@@ -23,10 +23,10 @@ std::set<std::string> kernels_in(std::string_view source) {
 }
 
 TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny]") {
-  for (const Recipe* recipe : all_recipes()) {
-    const std::set<std::string> launched = kernels_run_by(*recipe);
-    for (const std::string& kernel : kernels_in(recipe->source(Language::opencl, scalar_variant))) {
-      CAPTURE(recipe->name, kernel);
+  for (const Recipe& recipe : all_recipes()) {
+    const std::set<std::string> launched = kernels_run_by(recipe);
+    for (const std::string& kernel : kernels_in(recipe.source(scalar_variant))) {
+      CAPTURE(recipe.name, kernel);
       CHECK(launched.contains(kernel));
     }
   }
@@ -34,8 +34,8 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
 
 TEST_CASE("every file of cl/ is in a listed program, but for what only the host runs") {
   std::string all_text = "#line 1 \"cl/aes/serial.cl";
-  for (const Recipe* recipe : all_recipes()) {
-    all_text += recipe->source(Language::opencl, scalar_variant) + recipe->source(Language::cuda, scalar_variant);
+  for (const Recipe& recipe : all_recipes()) {
+    all_text += recipe.source(scalar_variant);
   }
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("cl")) {

@@ -6,9 +6,9 @@
 
 int main() {
   using namespace portakern::detail;
-  for (const Recipe* recipe : all_recipes()) {
-    std::ofstream file(std::string(recipe->name) + ".cl");
-    if (!(file << recipe->source(Language::opencl, scalar_variant) << std::flush)) return 1;
+  for (const Recipe& recipe : all_recipes()) {
+    std::ofstream file(recipe.name + ".cl");
+    if (!(file << recipe.source(scalar_variant) << std::flush)) return 1;
   }
   return 0;
 }

@@ -116,11 +116,12 @@ class TestBackend final : public Backend {
   Backend& real_ = real();
 };
 
-std::string increment_source(Language language, const Variant& variant) {
-  return compose_source(language, variant, Words::scalar, {}) + R"(
-      KERNEL void increment(ulong first_group, GLOBAL uint* words, ulong words_offset) {
-        if (local_index() == 0) ++words[words_offset + group_index()];
-      })";
+std::string increment_source(const Variant& variant) {
+  return program_text(variant, {"increment.cl", R"(
+#include "cl/prelude/kernel.cl"
+KERNEL void increment(ulong first_group, GLOBAL uint* words, ulong words_offset) {
+  if (local_index() == 0) ++words[words_offset + group_index()];
+})"});
 }
 
 bool increments_known_word(const Program& program) {
@@ -135,7 +136,7 @@ struct SharedRig {
   Device device = open();
 
   Device open() {
-    rig.entry.traits.bank_per_lane = true;
+    rig.entry.traits.variant.abilities |= bank_per_lane;
     rig.entry.traits.reaches_pageable_memory |= real_device().runtime().traits().reaches_pageable_memory;
     return rig.open();
   }
@@ -161,12 +162,12 @@ Device Rig::open() { return open_device(entry, settings); }
 const Device& device() { return simulator() == nullptr ? real_device() : shared_rig().device; }
 
 const Device& device_with_both_cores() {
-  return device().runtime().traits().bank_per_lane ? device() : shared_rig().device;
+  return device().runtime().traits().variant.has(bank_per_lane) ? device() : shared_rig().device;
 }
 
 std::set<std::string> kernels_run_by(const Recipe& recipe) {
   const Program program(shared_rig().device, recipe);
-  const auto module = program.device().runtime().program_slot(recipe).module;
+  const auto module = program.device().runtime().program_slot(recipe.name).module;
   std::set<std::string> kernels;
   for (const Rig::Launch& launch : shared_rig().rig.launches) {
     if (launch.module == module.get()) kernels.insert(launch.kernel);
@@ -177,7 +178,7 @@ std::set<std::string> kernels_run_by(const Recipe& recipe) {
 const Recipe increment_recipe{"increment", increment_source, increments_known_word};
 
 void increment(const Program& program, const View<std::uint32_t>& words, double operations_per_word) {
-  program.launch("increment", {words.size(), operations_per_word}, words);
+  program.launch({words.size(), operations_per_word}, Increment{.words = words});
 }
 
 }  // namespace portakern::test

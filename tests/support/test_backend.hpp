@@ -51,6 +51,14 @@ struct Rig {
 /// shares that build with device().
 std::set<std::string> kernels_run_by(const detail::Recipe& recipe);
 
+/// The declaration of a test's own kernel, as the build would make it.
+struct Increment {
+  static constexpr std::string_view kernel_name = "increment";
+  detail::NameEachArgument named{};
+  detail::Parameter<View<std::uint32_t>> words;
+  [[nodiscard]] auto arguments() const { return std::tie(words); }
+};
+
 /// A program that adds one to each of as many words as it has groups, and builds in no time.
 extern const detail::Recipe increment_recipe;
 void increment(const detail::Program& program, const View<std::uint32_t>& words, double operations_per_word = 1);

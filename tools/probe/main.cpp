@@ -52,17 +52,17 @@ Json self_test(const DeviceEntry& entry, bool print) {
   const auto settings = detail::Settings::from_environment();
   std::optional<Device> device;
   Json results;
-  for (const detail::Recipe* recipe : detail::all_recipes()) {
+  for (const detail::Recipe& recipe : detail::all_recipes()) {
     std::string result = "ok";
     std::fflush(stdout);
     try {
       if (!device) device = detail::open_device(entry, settings);
-      const detail::Program program(*device, *recipe);
+      const detail::Program program(*device, recipe);
     } catch (const Error& error) {
       result = error.what();
     }
-    if (print) fmt::print("  self-test {}: {}\n", recipe->name, result);
-    results[std::string(recipe->name)] = result;
+    if (print) fmt::print("  self-test {}: {}\n", recipe.name, result);
+    results[recipe.name] = result;
   }
   return results;
 }

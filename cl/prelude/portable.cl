@@ -1,0 +1,80 @@
+#pragma once
+
+// Each ability's primitives in plain code. This is what they mean, and what a vendor's own are held against.
+
+#include "cl/prelude/words.cl"
+
+#ifndef HAS_THREE_INPUT_LOGIC
+FUNCTION Word xor_three(Word a, Word b, Word c) { return a ^ b ^ c; }
+FUNCTION Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
+#endif
+
+#ifndef HAS_BYTE_PERMUTE
+FUNCTION uint reverse_bytes(uint x) { return x << 24 | (x & 0xff00u) << 8 | (x >> 8 & 0xff00u) | x >> 24; }
+
+// exchange_by_masks, for one or two bytes.
+FUNCTION void exchange_bytes(Word* a, Word* b, uint bytes) { exchange_by_masks(a, b, 8 * bytes); }
+#endif
+
+#ifndef HAS_BYTE_DOT_PRODUCT
+// The entry that byte `index` of `word` picks from a table whose entries are `pitch` words apart, fewer than 64.
+FUNCTION uint look_up_byte(LOCAL const uint* table, uint pitch, uint word, uint index) {
+  return table[(word >> 8 * index & 255) * pitch];
+}
+#endif
+
+#ifndef HAS_IDLE_MULTIPLIER
+// a + b, for a kernel whose rotates and logic fill the integer pipe. `one` is a kernel argument that holds 1.
+FUNCTION Word add_on_idle_pipe(Word a, Word b, uint one) {
+  (void)one;
+  return a + b;
+}
+#endif
+
+#ifndef HAS_CARRY_FLAG
+FUNCTION void add_product(Triple* sum, uint a, uint b) {
+  const ulong low = (ulong)a * b + sum->low;
+  const ulong middle = (low >> 32) + sum->middle;
+  sum->low = (uint)low;
+  sum->middle = (uint)middle;
+  sum->high += (uint)(middle >> 32);
+}
+
+// Adds x[i] y to limbs i and i + 1 of `sum`, for each even i below `count`, and the last carry to sum[count].
+FUNCTION void add_alternate_products(uint* sum, const uint* x, uint y, uint count) {
+  ulong high = 0;
+  UNROLL
+  for (uint i = 0; i < count; i += 2) {
+    const ulong low = (ulong)x[i] * y + sum[i] + (high >> 32);
+    high = (low >> 32) + sum[i + 1];
+    sum[i] = (uint)low;
+    sum[i + 1] = (uint)high;
+  }
+  sum[count] += (uint)(high >> 32);
+}
+
+// Takes b and a borrow, 0 or 1, from a, and returns the next borrow. The difference may replace either.
+FUNCTION uint subtract_limbs(const uint* a, const uint* b, uint* difference, uint borrow, uint count) {
+  UNROLL
+  for (uint i = 0; i < count; ++i) {
+    const ulong whole = (ulong)a[i] - b[i] - borrow;
+    difference[i] = (uint)whole;
+    borrow = (uint)(whole >> 63);
+  }
+  return borrow;
+}
+#endif
+
+#ifndef HAS_LANE_EXCHANGE
+#define EXCHANGE_WORDS GROUP_SIZE
+
+// Neighbouring work-items form teams of `width`, a power of two up to EXCHANGE_WIDTH. This gives each the `value` of
+// member `source` of its team. The whole group calls it, with EXCHANGE_WORDS of `room`.
+FUNCTION uint exchange_lanes(LOCAL uint* room, uint value, uint source, uint width) {
+  room[local_index()] = value;
+  group_barrier();
+  const uint other = room[local_index() / width * width + source];
+  group_barrier();
+  return other;
+}
+#endif

@@ -1,0 +1,46 @@
+#pragma once
+
+// Runs each primitive of the prelude. The host does the same with the portable text, and compares.
+
+#include "cl/prelude/prelude.cl"
+
+enum { primitive_operands = 8, primitive_results = 32, primitive_table_pitch = 3 };
+enum { primitive_table_words = 256 * primitive_table_pitch };
+
+FUNCTION void fill_primitive_table(LOCAL uint* table) {
+  for (uint i = local_index(); i < primitive_table_words; i += GROUP_SIZE) table[i] = (i + 1) * 0x9e3779b9u;
+  group_barrier();
+}
+
+FUNCTION void run_primitives(const uint* x, LOCAL const uint* table, uint one, uint* y) {
+  y[0] = xor_three(x[0], x[1], x[2]);
+  y[1] = xor_and(x[0], x[1], x[2]);
+  y[2] = reverse_bytes(x[0]);
+  y[3] = add_on_idle_pipe(x[0], x[1], one);
+  UNROLL
+  for (uint i = 0; i < 4; ++i) y[4 + i] = look_up_byte(table + 1, primitive_table_pitch, x[0], i);
+  UNROLL
+  for (uint i = 0; i < 3; ++i) {
+    y[8 + 2 * i] = x[0];
+    y[9 + 2 * i] = x[1];
+    exchange_bits(&y[8 + 2 * i], &y[9 + 2 * i], 4u << i);
+  }
+
+  Triple sum = {x[0], x[1], x[2]};
+  add_product(&sum, x[3], x[4]);
+  y[14] = sum.low;
+  y[15] = sum.middle;
+  y[16] = sum.high;
+  UNROLL
+  for (uint i = 0; i < 5; ++i) y[17 + i] = x[3 + i];
+  add_alternate_products(y + 17, x, x[1], 4);
+  y[22] = subtract_limbs(x, x + 4, y + 23, x[3] % 2, 3);
+
+  const Word64 wide = join_words(x[0], x[1]);
+  const Word64 results[3] = {rotate_right_64(wide, 14), rotate_right_64(wide, 41), rotate_left_64(wide, 32) + wide};
+  UNROLL
+  for (uint i = 0; i < 3; ++i) {
+    y[26 + 2 * i] = high_word(results[i]);
+    y[27 + 2 * i] = low_word(results[i]);
+  }
+}
