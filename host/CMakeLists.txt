@@ -1,23 +1,29 @@
 target_sources(portakern PRIVATE
   abilities.cpp
   binary_cache.cpp
+  context.cpp
   device.cpp
   discovery.cpp
   opencl/adoption.cpp
   opencl/api.cpp
   opencl/backend.cpp
   opencl/discovery.cpp
+  opencl/queue.cpp
+  opening.cpp
   pipeline.cpp
   pool.cpp
+  process.cpp
   program.cpp
   region.cpp
   runtime.cpp
-  settings.cpp)
+  settings.cpp
+  sharing.cpp)
 target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(portakern PRIVATE OpenCL::OpenCL Threads::Threads)
 
 if(PORTAKERN_CUDA)
-  target_sources(portakern PRIVATE cuda/adoption.cpp cuda/api.cpp cuda/backend.cpp cuda/compiler.cpp cuda/discovery.cpp)
+  target_sources(portakern PRIVATE cuda/adoption.cpp cuda/api.cpp cuda/backend.cpp cuda/compiler.cpp cuda/discovery.cpp
+                                   cuda/queue.cpp)
   target_compile_definitions(portakern PRIVATE PORTAKERN_CUDA)
   # The static runtime opens the driver itself, so a binary also starts where there is none.
   target_link_libraries(portakern PRIVATE CUDA::cudart_static portakern::nvrtc)

@@ -7,12 +7,32 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <portakern/device.hpp>
 
 #include "host/traits.hpp"
 
 namespace portakern::detail {
+
+class Queue;
+
+/// A point in a queue.
+class Marker {
+ public:
+  virtual ~Marker() = default;
+  /// Throws DeviceFailed if work before it has failed.
+  virtual bool reached() = 0;
+};
+
+/// Which queues have used an allocation. host/sharing.hpp keeps this.
+struct Usage {
+  using Fence = std::shared_ptr<std::shared_ptr<Marker>>;  // Its marker may be set later.
+
+  const Queue* user = nullptr;  ///< Null for several.
+  std::vector<Fence> fences;    ///< Any other queue comes after these.
+  bool is_spoilt = false;       ///< It must not be used again.
+};
 
 /// One allocation, on the device or pinned on the host. It may be released while queued kernels still use it.
 class Memory {
@@ -27,6 +47,8 @@ class Memory {
   [[nodiscard]] virtual Address address() const = 0;
   /// Null unless pinned.
   [[nodiscard]] virtual std::byte* host_data() const = 0;
+
+  Usage usage;
 };
 
 /// A built program.
@@ -35,26 +57,57 @@ class Module {
   virtual ~Module() = default;
 };
 
-/// A point in a queue.
-class Event {
- public:
-  virtual ~Event() = default;
-};
-
-/// Kernels run on `compute`. The other two exist so that a pipeline's transfers overlap them.
-enum class Queue { compute, upload, download };
-
 /// One parameter of a kernel: plain bytes, or with `value` empty a buffer, which may be null.
 struct Argument {
   std::span<const std::byte> value;
   const Memory* memory = nullptr;
 };
 
-/// What the runtime asks of OpenCL or CUDA. Any thread may call. Work is queued and not waited for, and
-/// no size is zero. Faults are thrown as OutOfMemory or DeviceFailed.
+struct Launch {
+  Module& module;
+  std::string_view kernel;
+  std::size_t groups = 0;
+  unsigned group_size = 0;
+  std::span<const Argument> arguments;
+  double operations = 0;  ///< Roughly, in all its groups.
+};
+
+/// The driver's name for a queue or a context, by which an adoption finds one that is open already.
+struct Handle {
+  const void* object = nullptr;
+  std::uintptr_t device = 0;
+
+  friend bool operator==(const Handle&, const Handle&) = default;
+};
+
+/// An in-order queue of OpenCL or CUDA. Any thread may call. Work is queued and not waited for, and no size is zero.
+/// Faults are thrown as OutOfMemory or DeviceFailed.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+  [[nodiscard]] virtual Handle handle() const = 0;
+
+  virtual void launch(const Launch& launch) = 0;
+  virtual void write(std::span<const std::byte> from, const Region& to) = 0;
+  virtual void read(const Region& from, std::span<std::byte> to) = 0;
+  virtual void copy(const Region& from, const Region& to) = 0;
+  virtual void zero(const Region& region) = 0;
+
+  /// The end of what it holds now.
+  virtual std::shared_ptr<Marker> mark() = 0;
+  /// Holds later work until `marker` is reached.
+  virtual void hold(const Marker& marker) = 0;
+  /// Returns when it touches no host memory any more, whatever has failed.
+  virtual void drain() noexcept = 0;
+};
+
+/// A context of OpenCL or CUDA, on one device, under the same rules.
 class Backend {
  public:
   virtual ~Backend() = default;
+  [[nodiscard]] virtual Handle handle() const = 0;
+
+  virtual std::unique_ptr<Queue> open_queue() = 0;
 
   virtual std::shared_ptr<Memory> allocate(std::size_t size) = 0;
   virtual std::shared_ptr<Memory> allocate_pinned(std::size_t size) = 0;
@@ -62,21 +115,6 @@ class Backend {
   virtual std::shared_ptr<Module> compile(const std::string& source) = 0;
   virtual std::string binary(const Module& module) = 0;
   virtual std::shared_ptr<Module> load(const std::string& binary) = 0;
-  virtual void launch(Module& module, std::string_view kernel, std::size_t groups, unsigned group_size,
-                      std::span<const Argument> arguments) = 0;
-
-  virtual void write(Queue queue, std::span<const std::byte> from, const Region& to) = 0;
-  virtual void read(Queue queue, const Region& from, std::span<std::byte> to) = 0;
-  virtual void copy(const Region& from, const Region& to) = 0;
-  virtual void zero(const Region& region) = 0;
-
-  /// The end of what `queue` holds now.
-  virtual std::shared_ptr<Event> mark(Queue queue) = 0;
-  virtual bool reached(const Event& event) = 0;
-  /// Holds later work of `queue` until `event` is reached.
-  virtual void hold(Queue queue, const Event& event) = 0;
-  /// Returns when no queue touches host memory any more, whatever has failed.
-  virtual void drain() noexcept = 0;
 };
 
 /// A device that has been found, and how to open it.

@@ -14,7 +14,6 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t staging_size = std::size_t{8} << 20;
-constexpr std::size_t first_zeros_size = 4096;
 
 // Calls `transfer(offset, staging)` for each piece of `size` bytes.
 template <class Transfer>
@@ -25,7 +24,28 @@ void for_each_staged_piece(Runtime& runtime, std::size_t size, const Transfer& t
   }
 }
 
+// Only memory that the library can keep alive is left to the queue. `blocking` also says what is wrong with the rest.
+template <class Queued, class Blocking>
+Event transfer_async(Runtime& runtime, std::span<const std::byte> bytes, const Region& region, const Queued& queued,
+                     const Blocking& blocking) {
+  const auto pinned = bytes.empty() || bytes.size() != size_of(region) ? nullptr : runtime.context().find_pinned(bytes);
+  const DrainOnError guard(runtime);
+  pinned ? queued() : blocking();
+  const auto marker = runtime.queue().mark();
+  if (pinned) runtime.keep(pinned, {marker});
+  return {runtime.shared_from_this(), marker};
+}
+
 }  // namespace
+
+void Event::wait() const {
+  if (marker_) runtime_->wait(*marker_);
+}
+
+bool Event::done() const {
+  check_not_forked();
+  return !marker_ || marker_->reached();
+}
 
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> infos;
@@ -49,9 +69,21 @@ std::vector<Device> Device::open_several(std::string_view specs) {
 
 const DeviceInfo& Device::info() const { return runtime_->info(); }
 
+Device Device::new_queue() const { return runtime_->sibling(); }
+
+Event Device::record() const { return {runtime_, runtime_->queue().mark()}; }
+
+void Device::wait(const Event& event) const {
+  if (!event.marker_) return;
+  if (!runtime_->shares_with(*event.runtime_)) {
+    throw BadArgument("the event is of a Device that shares no context with this one; use the event's own wait()");
+  }
+  runtime_->queue().hold(*event.marker_);
+}
+
 void Device::finish() const { runtime_->finish(); }
 
-void Device::trim() const { runtime_->trim(); }
+void Device::trim() const { runtime_->context().trim(); }
 
 Region Device::allocate_bytes(std::size_t size) const { return runtime_->allocate(size); }
 
@@ -68,8 +100,8 @@ void Device::write_bytes(std::span<const std::byte> from, const Region& to) cons
       write_bytes(staging, part_of(to, offset, staging.size()));
     });
   }
-  const DrainOnError guard(runtime_->backend());
-  runtime_->with_room([&] { runtime_->backend().write(Queue::compute, from, to); });
+  const DrainOnError guard(*runtime_);
+  runtime_->write(from, to);
   finish();
 }
 
@@ -83,9 +115,19 @@ void Device::read_bytes(const Region& from, std::span<std::byte> to) const {
       copy_in_parallel(staging, to.subspan(offset));
     });
   }
-  const DrainOnError guard(runtime_->backend());
-  runtime_->with_room([&] { runtime_->backend().read(Queue::compute, from, to); });
+  const DrainOnError guard(*runtime_);
+  runtime_->read(from, to);
   finish();
+}
+
+Event Device::write_bytes_async(std::span<const std::byte> from, const Region& to) const {
+  return transfer_async(
+      *runtime_, from, to, [&] { runtime_->write(from, to); }, [&] { write_bytes(from, to); });
+}
+
+Event Device::read_bytes_async(const Region& from, std::span<std::byte> to) const {
+  return transfer_async(
+      *runtime_, to, from, [&] { runtime_->read(from, to); }, [&] { read_bytes(from, to); });
 }
 
 void Device::copy_bytes(const Region& from, const Region& to) const {
@@ -93,24 +135,12 @@ void Device::copy_bytes(const Region& from, const Region& to) const {
   runtime_->check_owner(to);
   check_same_size(size_of(from), size_of(to));
   if (size_of(to) == 0 || check_overlap(from, to)) return;
-  runtime_->with_room([&] { runtime_->backend().copy(from, to); });
+  runtime_->copy(from, to);
 }
 
 void Device::zero_bytes(const Region& region) const {
   runtime_->check_owner(region);
-  const std::size_t size = size_of(region);
-  if (size == 0) return;
-  const std::size_t reach = runtime_->traits().fill_reach;
-  if (region.offset + size <= reach) return runtime_->with_room([&] { runtime_->backend().zero(region); });
-
-  // Copies reach everywhere, and each one doubles the zeros.
-  const Region zeros = allocate_bytes(std::min({size, reach, first_zeros_size}));
-  zero_bytes(zeros);
-  copy_bytes(zeros, part_of(region, 0, zeros.size));
-  for (std::size_t done = zeros.size; done < size; done *= 2) {
-    const std::size_t more = std::min(done, size - done);
-    copy_bytes(part_of(region, 0, more), part_of(region, done, more));
-  }
+  if (size_of(region) > 0) runtime_->zero(region);
 }
 
 }  // namespace portakern

@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t best_chunk_size = std::size_t{8} << 20;
 constexpr std::size_t part_alignment = 256;
 
+void order(Queue& first, Queue& second) { second.hold(*first.mark()); }
+
 }  // namespace
 
 std::size_t Pipeline::chunk_size(std::size_t record_size) const {
@@ -79,7 +81,8 @@ Pipeline::Slot& Pipeline::next_slot(std::size_t size) {
   if (slot.memory.memory && size <= slot.memory.size) return slot;
   slot = {};
   slot.memory = runtime_.allocate(size);
-  order(Queue::compute, Queue::upload);  // Queued kernels may still use a block that is fresh from the pool.
+  // Queued kernels may still use a block that is fresh from the pool.
+  order(runtime_.queue(), *runtime_.side_queues().upload);
   return slot;
 }
 
@@ -89,16 +92,17 @@ std::span<std::byte> Pipeline::staging_for(Slot& slot, const Region& part) {
 }
 
 void Pipeline::upload(std::span<const std::byte> from, const Region& to) {
-  if (!from.empty()) runtime_.with_room([&] { runtime_.backend().write(Queue::upload, from, to); });
+  if (!from.empty()) runtime_.context().with_room([&] { runtime_.side_queues().upload->write(from, to); });
 }
 
 void Pipeline::compute_and_download(Slot& slot, std::span<const View<const std::uint8_t>> inputs, const Work& work,
                                     const Region& from, std::span<std::byte> to) {
-  order(Queue::upload, Queue::compute);
+  const Runtime::SideQueues& sides = runtime_.side_queues();
+  order(*sides.upload, runtime_.queue());
   work(inputs, View<std::uint8_t>(from));
-  order(Queue::compute, Queue::download);
-  if (!to.empty()) runtime_.backend().read(Queue::download, from, to);
-  slot.done = runtime_.backend().mark(Queue::download);
+  order(runtime_.queue(), *sides.download);
+  if (!to.empty()) sides.download->read(from, to);
+  slot.done = sides.download->mark();
 }
 
 void Pipeline::retire(Slot& slot) {
@@ -106,8 +110,6 @@ void Pipeline::retire(Slot& slot) {
   runtime_.wait(*std::exchange(slot.done, nullptr));
   if (slot.deliver) std::exchange(slot.deliver, nullptr)();
 }
-
-void Pipeline::order(Queue first, Queue second) { runtime_.backend().hold(second, *runtime_.backend().mark(first)); }
 
 void stream_records(
     const Device& device, std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::size_t record_size,

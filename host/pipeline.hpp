@@ -21,7 +21,7 @@ class Pipeline {
   /// Queues the kernels of one chunk, given its inputs and its output on the device.
   using Work = std::function<void(std::span<const View<const std::uint8_t>> inputs, const View<std::uint8_t>& output)>;
 
-  explicit Pipeline(const Device& device) : runtime_(device.runtime()), guard_(runtime_.backend()) {}
+  explicit Pipeline(const Device& device) : runtime_(device.runtime()), guard_(runtime_) {}
 
   /// A good size for a chunk's inputs together, and for its output: whole records, and at least one.
   [[nodiscard]] std::size_t chunk_size(std::size_t record_size = 1) const;
@@ -42,7 +42,7 @@ class Pipeline {
   struct Slot {
     Region memory;
     std::shared_ptr<std::byte> staging;  // Laid out as `memory` is.
-    std::shared_ptr<Event> done;
+    std::shared_ptr<Marker> done;
     std::function<void()> deliver;  // Takes the output from staging.
   };
 
@@ -52,7 +52,6 @@ class Pipeline {
   void compute_and_download(Slot& slot, std::span<const View<const std::uint8_t>> inputs, const Work& work,
                             const Region& from, std::span<std::byte> to);
   void retire(Slot& slot);
-  void order(Queue first, Queue second);
 
   Runtime& runtime_;
   std::array<Slot, 4> slots_;

@@ -18,21 +18,21 @@ std::size_t size_class(std::size_t size) { return round_up(size, std::max(smalle
 
 }  // namespace
 
-std::shared_ptr<Memory> Pool::take(std::size_t size, std::shared_ptr<const void> keeper) {
+std::shared_ptr<Memory> Pool::take(std::size_t size, const Claim& claim) {
   if (size > limits_.block) {
     throw LimitExceeded(fmt::format(
         "a buffer of {} bytes was asked for, but the device's largest has {}; split the data", size, limits_.block));
   }
   std::unique_lock lock(mutex_);
-  const auto block = find_or_allocate(std::max<std::size_t>(size, 1));
+  const auto block = find_or_allocate(std::max<std::size_t>(size, 1), claim);
   used_.splice(used_.begin(), idle_, block);
   used_bytes_ += block->size;
   idle_bytes_ -= block->size;
   lock.unlock();  // The deleter runs at once if shared_ptr throws.
-  return {block->memory.get(), [this, block, keeper = std::move(keeper)](Memory*) { give_back(block); }};
+  return {block->memory.get(), [this, block](Memory*) { give_back(block); }};
 }
 
-Pool::Blocks::iterator Pool::find_or_allocate(std::size_t size) {
+Pool::Blocks::iterator Pool::find_or_allocate(std::size_t size, const Claim& claim) {
   const std::size_t room = limits_.total - used_bytes_;
   if (size > room) {
     throw OutOfMemory(
@@ -41,20 +41,26 @@ Pool::Blocks::iterator Pool::find_or_allocate(std::size_t size) {
                     size, used_bytes_, limits_.total));
   }
   const std::size_t rounded = std::min({size_class(size), limits_.block, room});
-  const auto found = std::ranges::find_if(idle_, [&](const Block& b) { return b.size >= size && b.size <= rounded; });
+  const auto found = std::ranges::find_if(
+      idle_, [&](const Block& b) { return b.size >= size && b.size <= rounded && claim(*b.memory); });
   if (found != idle_.end()) return found;
 
   shrink_idle_to(room - rounded);
   idle_.push_front({allocator_(rounded), rounded});
   idle_bytes_ += rounded;
+  claim(*idle_.front().memory);
   return idle_.begin();
 }
 
 void Pool::give_back(Blocks::iterator block) noexcept {
   const std::lock_guard lock(mutex_);
   used_bytes_ -= block->size;
+  if (block->size > limits_.idle || block->memory->usage.is_spoilt) {
+    used_.erase(block);
+    return;
+  }
   idle_bytes_ += block->size;
-  idle_.splice(block->size > limits_.idle ? idle_.end() : idle_.begin(), used_, block);
+  idle_.splice(idle_.begin(), used_, block);
   shrink_idle_to(limits_.idle);
 }
 

@@ -11,8 +11,6 @@
 namespace portakern::detail {
 
 /// Keeps freed allocations for reuse, since a fresh one costs as much as dozens of launches.
-///
-/// A block may come back while queued kernels still use it: its next user's work follows in the same queue.
 class Pool {
  public:
   using Allocator = std::function<std::shared_ptr<Memory>(std::size_t)>;
@@ -25,8 +23,11 @@ class Pool {
 
   Pool(Allocator allocator, const Limits& limits) : allocator_(std::move(allocator)), limits_(limits) {}
 
-  /// A block of at least `size` bytes. It holds `keeper`, which holds this pool, until it comes back.
-  std::shared_ptr<Memory> take(std::size_t size, std::shared_ptr<const void> keeper);
+  /// A block of at least `size` bytes: an idle one that `claim` agrees to, or else a fresh one. It comes back with its
+  /// last owner, and the pool outlives it.
+  using Claim = std::function<bool(Memory&)>;
+  std::shared_ptr<Memory> take(
+      std::size_t size, const Claim& claim = [](Memory&) { return true; });
 
   /// Frees the idle blocks, and tells whether there were any.
   bool trim();
@@ -42,7 +43,7 @@ class Pool {
   };
   using Blocks = std::list<Block>;  // Moving a block between two lists cannot throw.
 
-  Blocks::iterator find_or_allocate(std::size_t size);
+  Blocks::iterator find_or_allocate(std::size_t size, const Claim& claim);
   void give_back(Blocks::iterator block) noexcept;
   void shrink_idle_to(std::size_t size) noexcept;
 

@@ -17,30 +17,30 @@ constexpr double longest_launch_seconds = 0.1;
 // Some drivers count a launch's items in 32 bits.
 constexpr double most_groups = 1 << 23;
 
-std::optional<CachedBinary> cache_for(const Runtime& runtime, const Recipe& recipe, const std::string& source) {
-  const std::string& identity = runtime.traits().binary_identity;
-  if (identity.empty() || runtime.settings().cache_folder.empty()) return std::nullopt;
-  return CachedBinary(runtime.settings().cache_folder, recipe.name, identity + '\n' + source);
+std::optional<CachedBinary> cache_for(const Context& context, const Recipe& recipe, const std::string& source) {
+  const std::string& identity = context.traits().binary_identity;
+  if (identity.empty() || context.settings().cache_folder.empty()) return std::nullopt;
+  return CachedBinary(context.settings().cache_folder, recipe.name, identity + '\n' + source);
 }
 
 }  // namespace
 
 Program::Program(const Device& device, const Recipe& recipe) : device_(device) {
-  Runtime::ProgramSlot& slot = device.runtime().program_slot(recipe.name);
+  Context::ProgramSlot& slot = device.runtime().context().program_slot(recipe.name);
   const std::lock_guard lock(slot.mutex);
   if (!slot.module) slot.module = build(device, recipe);
   module_ = slot.module.get();
 }
 
 std::shared_ptr<Module> Program::build(const Device& device, const Recipe& recipe) {
-  const Runtime& runtime = device.runtime();
-  Backend& backend = runtime.backend();
+  Runtime& runtime = device.runtime();
+  Backend& backend = runtime.context().backend();
   const auto passes = [&](Module& module) {
-    const DrainOnError guard(backend);  // The module is about to be unloaded.
+    const DrainOnError guard(runtime);  // The module is about to be unloaded.
     return recipe.gives_known_answer(Program(device, module));
   };
   const std::string source = recipe.source(runtime.traits().variant);
-  const auto cache = cache_for(runtime, recipe, source);
+  const auto cache = cache_for(runtime.context(), recipe, source);
 
   if (const auto binary = cache ? cache->load() : std::nullopt) {
     try {
@@ -71,7 +71,7 @@ Grid Program::grid_for(std::size_t items, double operations_per_item) const {
 }
 
 void Program::ArgumentList::add_region(const Region& region, std::size_t element_size) {
-  runtime_.check_owner(region);
+  runtime_.use(region);
   arguments_.at(count_++) = {{}, region.memory.get()};
   add(offsets_.at(count_) = region.offset / element_size);
 }
@@ -87,8 +87,10 @@ void Program::launch_in_slices(std::string_view kernel, const Grid& grid, Argume
 
   for (; list.first_group < grid.groups; list.first_group += slice) {
     const std::size_t groups = std::min<std::size_t>(slice, grid.groups - list.first_group);
-    runtime.with_room(
-        [&] { runtime.backend().launch(*module_, kernel, groups, variant().group_size, list.arguments()); });
+    const double operations = static_cast<double>(groups) * grid.operations_per_group;
+    runtime.context().with_room([&] {
+      runtime.queue().launch({*module_, kernel, groups, variant().group_size, list.arguments(), operations});
+    });
   }
 }
 

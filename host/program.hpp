@@ -86,7 +86,7 @@ class Program {
   void launch_in_slices(std::string_view kernel, const Grid& grid, ArgumentList& list) const;
 
   Device device_;
-  Module* module_ = nullptr;  // The runtime owns it.
+  Module* module_ = nullptr;  // The context owns it.
 };
 
 }  // namespace portakern::detail

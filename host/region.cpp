@@ -10,17 +10,9 @@
 namespace portakern::detail {
 namespace {
 
-// Of two ranges, where b starts `distance` after a, modulo 2^64.
-Overlap overlap_at(std::uint64_t distance, std::size_t a_size, std::size_t b_size) {
-  if (a_size == 0 || b_size == 0 || (distance >= a_size && 0 - distance >= b_size)) return Overlap::none;
-  return distance == 0 ? Overlap::same_start : Overlap::partial;
-}
-
-bool refuse_partial(Overlap overlap) {
-  if (overlap == Overlap::partial) {
-    throw BadArgument("the output overlaps an input in part; let both start at the same byte, or keep them apart");
-  }
-  return overlap == Overlap::same_start;
+bool overlap(const Extent& a, const Extent& b) {
+  const std::uint64_t distance = distance_between(a, b);
+  return a.size > 0 && b.size > 0 && (distance < a.size || 0 - distance < b.size);
 }
 
 }  // namespace
@@ -45,22 +37,27 @@ void check_cast(const Region& region, std::size_t element_size, std::size_t alig
   }
 }
 
-std::optional<std::uint64_t> distance_between(const Region& from, const Region& to) {
-  if (!from.memory || !to.memory || from.memory->address().space != to.memory->address().space) return std::nullopt;
-  return to.memory->address().start + to.offset - from.memory->address().start - from.offset;
+Extent::Extent(const Region& region) : size(size_of(region)) {
+  if (!region.memory) return;
+  space = region.memory->address().space;
+  start = region.memory->address().start + region.offset;
 }
 
-Overlap overlap_of(const Region& a, const Region& b) {
-  const auto distance = distance_between(a, b);
-  return distance ? overlap_at(*distance, a.size, b.size) : Overlap::none;
+std::uint64_t distance_between(const Extent& from, const Extent& to) {
+  return from.space == to.space ? to.start - from.start : far_apart;
 }
 
-bool check_overlap(const Region& in, const Region& out) { return refuse_partial(overlap_of(in, out)); }
+bool check_overlap(const Extent& in, const Extent& out) {
+  if (!overlap(in, out)) return false;
+  if (in.start == out.start) return true;
+  throw BadArgument("the output overlaps an input in part; let both start at the same byte, or keep them apart");
+}
 
-bool check_overlap(std::span<const std::byte> in, std::span<const std::byte> out) {
-  const std::uint64_t distance =
-      reinterpret_cast<std::uintptr_t>(out.data()) - reinterpret_cast<std::uintptr_t>(in.data());
-  return refuse_partial(overlap_at(distance, in.size(), out.size()));
+void check_apart(std::string_view name, const Extent& part, std::initializer_list<Extent> others) {
+  for (const Extent& other : others) {
+    if (overlap(part, other))
+      throw BadArgument(fmt::format("{} overlaps other memory of the call; keep them apart", name));
+  }
 }
 
 void check_same_size(std::size_t in_bytes, std::size_t out_bytes) {

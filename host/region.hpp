@@ -2,8 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <initializer_list>
 #include <span>
+#include <string_view>
 
 #include <portakern/buffer.hpp>
 
@@ -15,23 +16,30 @@ inline Region part_of(const Region& region, std::size_t offset, std::size_t size
   return View<std::byte>(region).subview(offset, size).region();
 }
 
-enum class Overlap { none, same_start, partial };
+/// The bytes of a view or a span, so that one rule on overlaps serves both forms of every call.
+struct Extent {
+  Extent(const Region& region);
+  template <class T>
+  Extent(const View<T>& view) : Extent(view.region()) {}
+  template <class T>
+  Extent(std::span<T> values) : start(reinterpret_cast<std::uintptr_t>(values.data())), size(values.size_bytes()) {}
 
-Overlap overlap_of(const Region& a, const Region& b);
+  const void* space = nullptr;
+  std::uint64_t start = 0;
+  std::size_t size = 0;
+};
 
-/// The address of `to` less that of `from`, modulo 2^64, if they can overlap at all.
-std::optional<std::uint64_t> distance_between(const Region& from, const Region& to);
+/// As far as two addresses can be from each other.
+inline constexpr std::uint64_t far_apart = std::uint64_t{1} << 63;
 
-/// These refuse a partial overlap of an input and an output, and tell whether the call is in place.
-bool check_overlap(const Region& in, const Region& out);
-bool check_overlap(std::span<const std::byte> in, std::span<const std::byte> out);
-template <class In, class Out>
-bool check_overlap(const View<In>& in, const View<Out>& out) {
-  return check_overlap(in.region(), out.region());
-}
-inline bool check_overlap(std::span<const std::uint8_t> in, std::span<const std::uint8_t> out) {
-  return check_overlap(std::as_bytes(in), std::as_bytes(out));
-}
+/// The address of `to` less that of `from`, modulo 2^64; or far_apart, if they cannot overlap at all.
+std::uint64_t distance_between(const Extent& from, const Extent& to);
+
+/// An output may start where an input starts. This refuses any other overlap, and tells whether the call is in place.
+bool check_overlap(const Extent& in, const Extent& out);
+
+/// What describes the work, and each further output, overlaps none of `others` at all. `name` is for the message.
+void check_apart(std::string_view name, const Extent& part, std::initializer_list<Extent> others);
 
 void check_same_size(std::size_t in_bytes, std::size_t out_bytes);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -27,6 +28,11 @@ struct Traits {
   /// How far into a buffer the driver's fill is trusted. NVIDIA's OpenCL hangs or crashes from 2^31 bytes on.
   std::size_t fill_reach = std::size_t{1} << 30;
   std::string binary_identity;  ///< Whatever a built binary depends on, beside its source. Empty: do not cache.
+
+  /// Long work in one item is cut into steps, and goes on in the next launch after this many. That is one at least.
+  [[nodiscard]] std::size_t steps_per_launch(double operations_per_step) const {
+    return static_cast<std::size_t>(std::max(operations_per_item / operations_per_step, 1.0));
+  }
 };
 
 }  // namespace portakern::detail

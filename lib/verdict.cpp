@@ -8,6 +8,7 @@ Verdict::Verdict(const Device& device, std::function<void(std::size_t)> refuse)
 }
 
 void Verdict::check() const {
+  intact_.check();
   // The word is as report_bad_item leaves it.
   if (const std::uint32_t word = device_.download(word_).at(0); word != 0) refuse_(~word);
 }

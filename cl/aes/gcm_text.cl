@@ -43,8 +43,8 @@ FUNCTION bool take_piece(Share* share) {
   return true;
 }
 
-// Adds each block's term of GHASH to its message's sum. `field` is the GcmRecord's word that has the bytes' offset.
-// Rows are aligned to the end of their bytes, since zeros in front do not change a polynomial.
+// Adds each block's term of GHASH to its message's sum of this pass. `field` is the GcmRecord's word that has the
+// bytes' offset. Rows are aligned to the end of their bytes, since zeros in front do not change a polynomial.
 KERNEL void gcm_hash(ulong first_group, const GcmPlan plan, uint pass, uint field, ulong teams,
                      GLOBAL const uchar* powers, ulong powers_offset, GLOBAL const ulong* records, ulong records_offset,
                      GLOBAL const ulong* starts, ulong starts_offset, GLOBAL const uchar* bytes, ulong bytes_offset,
@@ -75,12 +75,10 @@ KERNEL void gcm_hash(ulong first_group, const GcmPlan plan, uint pass, uint fiel
       const Quad block = load_window(string, size, at);
       sum = xor_quads(ghash_step(memory, sum), reverse_each_word(block));
     }
-    const ulong later_blocks =
-        (pass == gcm_hash_aad ? gcm_blocks(plan, record->size) : 0) + 1;  // The 1 holds the lengths.
-    sum = ghash_times_power(powers, sum, (rows - share.end_row + 1) * GCM_TEAM - lane + later_blocks);
+    sum = ghash_times_power(powers, sum, (rows - share.end_row + 1) * GCM_TEAM - lane + 1);  // The lengths follow.
     UNROLL
     for (uint i = 0; i < 4; ++i) {
-      atomic_xor_uint(gcm_places(plan, sums + sums_offset, share.message, i) + lane % plan.spread, sum.word[i]);
+      atomic_xor_uint(gcm_places(plan, sums + sums_offset, pass, share.message, i) + lane % plan.spread, sum.word[i]);
     }
   }
 }

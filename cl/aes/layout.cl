@@ -41,9 +41,9 @@ typedef struct {
 typedef struct {
   ulong count;
   ulong in_size, out_size, ivs_size, aad_size, tags_size;
-  ulong out_minus_in;  // Where both views are of one memory.
-  ulong position;      // The bytes of a stream's text that came before this piece.
-  uint one_memory;
+  ulong out_minus_in, tags_minus_in, tags_minus_out;  // Of their addresses. Those that may not matter are far apart.
+  ulong position;                                     // The bytes of a stream's text that came before this piece.
+  uint encrypts;
   uint continues;  // A piece of a stream, which has no IV.
   uint tag_size;
   uint spread;  // A message's hash is summed in this many places, so that atomics seldom meet.
@@ -62,13 +62,34 @@ enum { gcm_done, gcm_wrong_tag, gcm_bad_message };
 
 FUNCTION bool lies_within(ulong offset, ulong size, ulong whole) { return offset <= whole && size <= whole - offset; }
 
+// `b` starts `distance` after `a`, modulo 2^64.
+FUNCTION bool ranges_overlap(ulong distance, ulong a_size, ulong b_size) {
+  return a_size > 0 && b_size > 0 && (distance < a_size || 0 - distance < b_size);
+}
+
 FUNCTION bool gcm_is_valid(GcmPlan plan, GcmRecord r) {
   const ulong distance = r.out + plan.out_minus_in - r.in;
-  const bool overlaps = plan.one_memory != 0 && distance != 0 && min(distance, 0 - distance) < r.size;
+  const bool overlaps = (distance != 0 && ranges_overlap(distance, r.size, r.size)) ||
+                        ranges_overlap(r.tag + plan.tags_minus_in - r.in, r.size, plan.tag_size) ||
+                        ranges_overlap(r.tag + plan.tags_minus_out - r.out, r.size, plan.tag_size);
   return lies_within(r.in, r.size, plan.in_size) && lies_within(r.out, r.size, plan.out_size) &&
          lies_within(r.iv, r.iv_size, plan.ivs_size) && lies_within(r.aad, r.aad_size, plan.aad_size) &&
          lies_within(r.tag, plan.tag_size, plan.tags_size) && (r.iv_size > 0 || plan.continues != 0) &&
          r.size <= GCM_MOST_BYTES && !overlaps;
+}
+
+// Whether a neighbour has the very same bytes to hash as its IV, or as its associated data.
+FUNCTION bool gcm_shares(GcmPlan plan, uint pass, GcmRecord r, GcmRecord neighbour) {
+  const bool same = pass == gcm_hash_iv ? r.iv == neighbour.iv && r.iv_size == neighbour.iv_size
+                                        : r.aad == neighbour.aad && r.aad_size == neighbour.aad_size;
+  return same && gcm_is_valid(plan, neighbour);
+}
+
+// One IV for two messages gives their plaintexts and the hash key away. A neighbour that is not there is the message.
+FUNCTION bool gcm_is_good(GcmPlan plan, ulong message, GcmRecord before, GcmRecord r, GcmRecord after) {
+  const bool repeats_iv = (message > 0 && gcm_shares(plan, gcm_hash_iv, r, before)) ||
+                          (message + 1 < plan.count && gcm_shares(plan, gcm_hash_iv, r, after));
+  return gcm_is_valid(plan, r) && !(plan.encrypts != 0 && repeats_iv);
 }
 
 // H^e is a product of one stored power for each digit of e.

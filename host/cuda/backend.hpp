@@ -1,13 +1,16 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <memory>
-#include <optional>
+#include <mutex>
+#include <string>
 
 #include "host/backend.hpp"
 #include "host/cuda/api.hpp"
 
 namespace portakern::detail {
+
+inline Handle handle_of(const void* object, int ordinal) { return {object, static_cast<std::uintptr_t>(ordinal)}; }
 
 class CudaMemory final : public Memory {
  public:
@@ -28,12 +31,33 @@ class CudaMemory final : public Memory {
   void* pointer_;
 };
 
+// Loaded through the runtime's library calls, so that nothing links the driver, and a binary starts without one.
+class CudaModule final : public Module {
+ public:
+  explicit CudaModule(std::string binary);
+  CudaModule(const CudaModule&) = delete;
+  CudaModule& operator=(const CudaModule&) = delete;
+  ~CudaModule() override { cudaLibraryUnload(library_); }
+
+  [[nodiscard]] const std::string& binary() const { return binary_; }
+  cudaKernel_t kernel(std::string_view name);
+
+ private:
+  std::string binary_;
+  cudaLibrary_t library_ = nullptr;
+  std::mutex mutex_;
+  std::map<std::string, cudaKernel_t, std::less<>> kernels_;
+};
+
+/// CUDA has one context for a card. All adopted streams of a card share a back end, and each opened Device has its own.
 class CudaBackend final : public Backend {
  public:
-  /// Kernels go on `stream` or, without one, on a stream of the back end's own.
-  CudaBackend(int ordinal, std::optional<cudaStream_t> stream);
+  CudaBackend(int ordinal, bool is_adopted) : ordinal_(ordinal), is_adopted_(is_adopted) {}
 
   [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] Handle handle() const override { return handle_of(is_adopted_ ? nullptr : this, ordinal_); }
+
+  std::unique_ptr<Queue> open_queue() override;
 
   std::shared_ptr<Memory> allocate(std::size_t size) override;
   std::shared_ptr<Memory> allocate_pinned(std::size_t size) override;
@@ -41,25 +65,10 @@ class CudaBackend final : public Backend {
   std::shared_ptr<Module> compile(const std::string& source) override;
   std::string binary(const Module& module) override;
   std::shared_ptr<Module> load(const std::string& binary) override;
-  void launch(Module& module, std::string_view kernel, std::size_t groups, unsigned group_size,
-              std::span<const Argument> arguments) override;
-
-  void write(Queue queue, std::span<const std::byte> from, const Region& to) override;
-  void read(Queue queue, const Region& from, std::span<std::byte> to) override;
-  void copy(const Region& from, const Region& to) override;
-  void zero(const Region& region) override;
-
-  std::shared_ptr<Event> mark(Queue queue) override;
-  bool reached(const Event& event) override;
-  void hold(Queue queue, const Event& event) override;
-  void drain() noexcept override;
 
  private:
-  [[nodiscard]] cudaStream_t at(Queue queue) const { return streams_.at(static_cast<std::size_t>(queue)).get(); }
-  void transfer(Queue queue, const void* from, void* to, std::size_t size);
-
   int ordinal_;
-  std::array<std::shared_ptr<CUstream_st>, 3> streams_;
+  bool is_adopted_;
 };
 
 int cuda_architecture(int ordinal);

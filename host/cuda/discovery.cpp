@@ -47,8 +47,7 @@ DeviceEntry describe_cuda_device(int ordinal) {
   traits.binary_identity =
       fmt::format("{}\n{}\n{}", info.driver, info.name, nvrtc_identity(cuda_architecture(ordinal)));
 
-  return {std::move(info), std::move(traits),
-          [ordinal] { return std::make_unique<CudaBackend>(ordinal, std::nullopt); }};
+  return {std::move(info), std::move(traits), [ordinal] { return std::make_unique<CudaBackend>(ordinal, false); }};
 }
 
 std::vector<DeviceEntry> find_cuda_devices() {

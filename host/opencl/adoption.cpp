@@ -1,4 +1,4 @@
-#include "host/opencl/backend.hpp"
+#include "host/opencl/queue.hpp"
 
 #include <portakern/opencl.hpp>
 
@@ -10,23 +10,44 @@ using namespace detail;
 
 Device opencl::adopt(cl_command_queue queue) {
   if (queue == nullptr) throw BadArgument("the queue to adopt is null");
+  check_not_forked();
   return translating_errors([&] {
     const cl::CommandQueue retained(queue, true);
     if ((retained.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
       throw BadArgument(
           "the queue to adopt is out of order; create one without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     }
-    DeviceEntry entry = describe(retained.getInfo<CL_QUEUE_DEVICE>());
-    entry.open = [&] { return std::make_unique<OpenClBackend>(retained); };
-    return open_device(entry);
+    const cl::Device device = retained.getInfo<CL_QUEUE_DEVICE>();
+    const cl::Context context = retained.getInfo<CL_QUEUE_CONTEXT>();
+    const auto describe_adopted = [&] {
+      DeviceEntry entry = describe(device);
+      entry.open = [&] { return std::make_unique<OpenClBackend>(context, device); };
+      return entry;
+    };
+    return adopt_queue(handle_of(context(), device), handle_of(queue, device), describe_adopted,
+                       [&] { return std::make_unique<OpenClQueue>(retained); });
   });
+}
+
+cl_command_queue opencl::queue_of(const Device& device) {
+  return as_native<OpenClQueue>(device.runtime().queue(), "the Device").native()();
+}
+
+cl_event opencl::event_of(const Event& event) {
+  return event.marker() == nullptr ? nullptr : as_native<OpenClMarker>(*event.marker(), "the Event").event()();
+}
+
+cl_mem detail::opencl_buffer_of(const Region& region) {
+  if (!region.memory) return nullptr;
+  region.owner->context().sharing().note_unknown_use(*region.memory);
+  return as_native<OpenClMemory>(*region.memory, "the view").buffer()();
 }
 
 Region detail::wrap_opencl(const Device& device, cl_mem buffer, bool writable) {
   if (buffer == nullptr) throw BadArgument("the cl_mem to wrap is null");
   return translating_errors([&] {
     const cl::Buffer retained(buffer, true);
-    const auto* backend = dynamic_cast<const OpenClBackend*>(&device.runtime().backend());
+    const auto* backend = dynamic_cast<const OpenClBackend*>(&device.runtime().context().backend());
     if (backend == nullptr || retained.getInfo<CL_MEM_CONTEXT>()() != backend->context()()) {
       throw BadArgument(
           "the cl_mem to wrap belongs to another context; use the Device adopted from a queue of its own");

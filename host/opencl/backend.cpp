@@ -1,11 +1,10 @@
 #include "host/opencl/backend.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
-#include <vector>
 
 #include <fmt/format.h>
+
+#include "host/opencl/queue.hpp"
 
 namespace portakern::detail {
 namespace {
@@ -31,47 +30,11 @@ class MappedMemory final : public OpenClMemory {
   void* data_;
 };
 
-// A cl_kernel holds its arguments, so a launch has one to itself, and leaves it for a later launch.
-class OpenClModule final : public Module {
- public:
-  explicit OpenClModule(cl::Program program) : program_(std::move(program)) {}
-
-  [[nodiscard]] const cl::Program& program() const { return program_; }
-
-  template <class Use>
-  void borrow_kernel(std::string_view name, const Use& use) {
-    std::unique_lock lock(mutex_);
-    const auto found = idle_kernels_.find(name);
-    auto node = idle_kernels_.extract(found != idle_kernels_.end() ? found : create_kernel(std::string(name)));
-    lock.unlock();
-    use(node.mapped());
-    lock.lock();
-    idle_kernels_.insert(std::move(node));
-  }
-
- private:
-  using Kernels = std::multimap<std::string, cl::Kernel, std::less<>>;
-
-  Kernels::iterator create_kernel(const std::string& name) {
-    return idle_kernels_.emplace(name, cl::Kernel(program_, name.c_str()));
-  }
-
-  cl::Program program_;
-  std::mutex mutex_;
-  Kernels idle_kernels_;
-};
-
-struct OpenClEvent final : Event {
-  cl::Event event;
-};
-
-const cl::Buffer& buffer_of(const Memory& memory) { return static_cast<const OpenClMemory&>(memory).buffer(); }
-
 void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   cl_uint index = 0;
   for (const Argument& argument : arguments) {
     if (argument.value.empty()) {
-      cl_mem handle = argument.memory != nullptr ? buffer_of(*argument.memory)() : nullptr;
+      cl_mem handle = argument.memory != nullptr ? cl_buffer_of(*argument.memory)() : nullptr;
       kernel.setArg(index++, sizeof(cl_mem), &handle);
     } else {
       kernel.setArg(index++, argument.value.size(), argument.value.data());
@@ -81,11 +44,29 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
 
 }  // namespace
 
-OpenClBackend::OpenClBackend(const cl::CommandQueue& queue)
-    : device_(queue.getInfo<CL_QUEUE_DEVICE>()),
-      context_(queue.getInfo<CL_QUEUE_CONTEXT>()),
-      options_(platform_of(device_).getInfo<CL_PLATFORM_NAME>() == pocl_platform_name),
-      queues_{queue, cl::CommandQueue(context_, device_), cl::CommandQueue(context_, device_)} {}
+void OpenClModule::enqueue(const cl::CommandQueue& queue, const Launch& launch) {
+  const std::lock_guard lock(mutex_);
+  auto found = kernels_.find(launch.kernel);
+  if (found == kernels_.end()) {
+    found = kernels_.emplace(launch.kernel, cl::Kernel(program_, std::string(launch.kernel).c_str())).first;
+  }
+  set_arguments(found->second, launch.arguments);
+  cl::Event event;
+  queue.enqueueNDRangeKernel(found->second, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
+                             &last_launch_, takes_turns_ ? &event : nullptr);
+  if (takes_turns_) last_launch_.assign(1, event);
+}
+
+OpenClBackend::OpenClBackend(cl::Context context, cl::Device device)
+    : device_(std::move(device)),
+      context_(std::move(context)),
+      is_pocl_(platform_of(device_).getInfo<CL_PLATFORM_NAME>() == pocl_platform_name),
+      options_(is_pocl_),
+      mapping_queue_(context_, device_) {}
+
+std::unique_ptr<Queue> OpenClBackend::open_queue() {
+  return translating_errors([&] { return std::make_unique<OpenClQueue>(cl::CommandQueue(context_, device_)); });
+}
 
 std::shared_ptr<Memory> OpenClBackend::allocate(std::size_t size) {
   return translating_errors(
@@ -93,8 +74,7 @@ std::shared_ptr<Memory> OpenClBackend::allocate(std::size_t size) {
 }
 
 std::shared_ptr<Memory> OpenClBackend::allocate_pinned(std::size_t size) {
-  // Mapping waits for its queue, and this one is the soonest idle.
-  return translating_errors([&] { return std::make_shared<MappedMemory>(context_, at(Queue::upload), size); });
+  return translating_errors([&] { return std::make_shared<MappedMemory>(context_, mapping_queue_, size); });
 }
 
 std::shared_ptr<Module> OpenClBackend::build(cl::Program program) {
@@ -104,7 +84,7 @@ std::shared_ptr<Module> OpenClBackend::build(cl::Program program) {
     throw DeviceFailed(fmt::format("the OpenCL compiler refused a kernel; update the driver. It said:\n{}",
                                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
   }
-  return std::make_shared<OpenClModule>(std::move(program));
+  return std::make_shared<OpenClModule>(std::move(program), is_pocl_);
 }
 
 std::shared_ptr<Module> OpenClBackend::compile(const std::string& source) {
@@ -124,69 +104,6 @@ std::shared_ptr<Module> OpenClBackend::load(const std::string& binary) {
   return translating_errors([&] {
     return build(cl::Program(context_, {device_}, cl::Program::Binaries{{binary.begin(), binary.end()}}));
   });
-}
-
-void OpenClBackend::launch(Module& module, std::string_view kernel, std::size_t groups, unsigned group_size,
-                           std::span<const Argument> arguments) {
-  translating_errors([&] {
-    static_cast<OpenClModule&>(module).borrow_kernel(kernel, [&](cl::Kernel& borrowed) {
-      set_arguments(borrowed, arguments);
-      at(Queue::compute).enqueueNDRangeKernel(borrowed, cl::NullRange, groups * group_size, group_size);
-    });
-  });
-  clFlush(at(Queue::compute)());  // Unchecked: the launch is queued, so it must not be tried again. A wait checks.
-}
-
-void OpenClBackend::write(Queue queue, std::span<const std::byte> from, const Region& to) {
-  translating_errors(
-      [&] { at(queue).enqueueWriteBuffer(buffer_of(*to.memory), CL_FALSE, to.offset, to.size, from.data()); });
-}
-
-void OpenClBackend::read(Queue queue, const Region& from, std::span<std::byte> to) {
-  translating_errors(
-      [&] { at(queue).enqueueReadBuffer(buffer_of(*from.memory), CL_FALSE, from.offset, from.size, to.data()); });
-}
-
-void OpenClBackend::copy(const Region& from, const Region& to) {
-  translating_errors([&] {
-    at(Queue::compute)
-        .enqueueCopyBuffer(buffer_of(*from.memory), buffer_of(*to.memory), from.offset, to.offset, to.size);
-  });
-}
-
-void OpenClBackend::zero(const Region& region) {
-  translating_errors([&] {
-    at(Queue::compute).enqueueFillBuffer(buffer_of(*region.memory), cl_uchar{0}, region.offset, region.size);
-  });
-}
-
-std::shared_ptr<Event> OpenClBackend::mark(Queue queue) {
-  return translating_errors([&] {
-    auto marker = std::make_shared<OpenClEvent>();
-    at(queue).enqueueMarkerWithWaitList(nullptr, &marker->event);
-    at(queue).flush();  // Neither polling nor another queue's wait submits the work.
-    return marker;
-  });
-}
-
-bool OpenClBackend::reached(const Event& event) {
-  return translating_errors([&] {
-    const cl::Event& marker = static_cast<const OpenClEvent&>(event).event;
-    const cl_int status = marker.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status < 0) throw_translated(cl::Error(status, "queued work"));
-    if (status != CL_COMPLETE) return false;
-    marker.wait();  // Returns at once. The specification makes this, and not the query, a synchronisation point.
-    return true;
-  });
-}
-
-void OpenClBackend::hold(Queue queue, const Event& event) {
-  const std::vector<cl::Event> events{static_cast<const OpenClEvent&>(event).event};
-  translating_errors([&] { at(queue).enqueueBarrierWithWaitList(&events); });
-}
-
-void OpenClBackend::drain() noexcept {
-  for (const cl::CommandQueue& queue : queues_) clFinish(queue());
 }
 
 }  // namespace portakern::detail

@@ -1,13 +1,20 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
 
 #include "host/backend.hpp"
 #include "host/opencl/api.hpp"
 #include "host/opencl/build_options.hpp"
 
 namespace portakern::detail {
+
+inline Handle handle_of(const void* object, const cl::Device& device) {
+  return {object, reinterpret_cast<std::uintptr_t>(device())};
+}
 
 class OpenClMemory : public Memory {
  public:
@@ -21,12 +28,34 @@ class OpenClMemory : public Memory {
   cl::Buffer buffer_;
 };
 
+inline const cl::Buffer& cl_buffer_of(const Memory& memory) {
+  return static_cast<const OpenClMemory&>(memory).buffer();
+}
+
+class OpenClModule final : public Module {
+ public:
+  /// With `takes_turns`, its kernels never run side by side, whatever their queues.
+  OpenClModule(cl::Program program, bool takes_turns) : program_(std::move(program)), takes_turns_(takes_turns) {}
+
+  [[nodiscard]] const cl::Program& program() const { return program_; }
+  void enqueue(const cl::CommandQueue& queue, const Launch& launch);
+
+ private:
+  cl::Program program_;
+  bool takes_turns_;
+  std::mutex mutex_;  // A cl_kernel holds its arguments, so a launch has it to itself.
+  std::map<std::string, cl::Kernel, std::less<>> kernels_;
+  std::vector<cl::Event> last_launch_;
+};
+
 class OpenClBackend final : public Backend {
  public:
-  /// Kernels go on `queue`, which is in order.
-  explicit OpenClBackend(const cl::CommandQueue& queue);
+  OpenClBackend(cl::Context context, cl::Device device);
 
   [[nodiscard]] const cl::Context& context() const { return context_; }
+  [[nodiscard]] Handle handle() const override { return handle_of(context_(), device_); }
+
+  std::unique_ptr<Queue> open_queue() override;
 
   std::shared_ptr<Memory> allocate(std::size_t size) override;
   std::shared_ptr<Memory> allocate_pinned(std::size_t size) override;
@@ -34,27 +63,15 @@ class OpenClBackend final : public Backend {
   std::shared_ptr<Module> compile(const std::string& source) override;
   std::string binary(const Module& module) override;
   std::shared_ptr<Module> load(const std::string& binary) override;
-  void launch(Module& module, std::string_view kernel, std::size_t groups, unsigned group_size,
-              std::span<const Argument> arguments) override;
-
-  void write(Queue queue, std::span<const std::byte> from, const Region& to) override;
-  void read(Queue queue, const Region& from, std::span<std::byte> to) override;
-  void copy(const Region& from, const Region& to) override;
-  void zero(const Region& region) override;
-
-  std::shared_ptr<Event> mark(Queue queue) override;
-  bool reached(const Event& event) override;
-  void hold(Queue queue, const Event& event) override;
-  void drain() noexcept override;
 
  private:
-  cl::CommandQueue& at(Queue queue) { return queues_.at(static_cast<std::size_t>(queue)); }
   std::shared_ptr<Module> build(cl::Program program);
 
   cl::Device device_;
   cl::Context context_;
+  bool is_pocl_;
   BuildOptions options_;
-  std::array<cl::CommandQueue, 3> queues_;
+  cl::CommandQueue mapping_queue_;  // Mapping waits for its queue, so this one does nothing else.
 };
 
 cl::Platform platform_of(const cl::Device& device);

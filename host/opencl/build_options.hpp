@@ -14,7 +14,8 @@ inline constexpr std::string_view pocl_platform_name = "Portable Computing Langu
 /// One back end's options.
 ///
 /// PoCL 5 aborts if two queues run one kernel at once on grids of different sizes, and it tells kernels apart by their
-/// text and options. So there, each back end that lives beside others adds the lowest free number.
+/// text and options. So there, each back end that lives beside others adds the lowest free number. Within
+/// one back end, a program's launches take turns.
 class BuildOptions {
  public:
   explicit BuildOptions(bool is_pocl) {

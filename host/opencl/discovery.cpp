@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/opencl/backend.hpp"
+#include "host/process.hpp"
 
 namespace portakern::detail {
 namespace {
@@ -92,13 +93,13 @@ DeviceEntry describe(const cl::Device& device) {
 
   // NOLINTNEXTLINE(bugprone-exception-escape): only a failed clRetainDevice makes the closure's move throw.
   auto open = [device]() -> std::unique_ptr<Backend> {
-    return translating_errors(
-        [&] { return std::make_unique<OpenClBackend>(cl::CommandQueue(cl::Context(device), device)); });
+    return translating_errors([&] { return std::make_unique<OpenClBackend>(cl::Context(device), device); });
   };
   return {std::move(info), std::move(traits), std::move(open)};
 }
 
 std::vector<DeviceEntry> find_opencl_devices() {
+  check_not_forked();
   std::vector<cl::Platform> platforms;
   ignoring_faults([&] { cl::Platform::get(&platforms); });
 

@@ -1,6 +1,5 @@
 // GCM on views: a batch, and one message as a batch of one.
 
-#include "host/region.hpp"
 #include "host/runtime.hpp"
 #include "lib/aes/gcm_run.hpp"
 
@@ -12,16 +11,12 @@ namespace {
 
 Verdict run_batch(const Aes& aes, Direction direction, const GcmBatch& batch, const GcmBytes& bytes,
                   const View<GcmStatus>& statuses) {
-  check_gcm_tag_size(batch.tag_size);
-  check_gcm_counts(batch.messages.size(), statuses.size());
-  for (const Region& region :
-       {bytes.in.region(), bytes.out.region(), bytes.tags.region(), bytes.given_tags.region(), statuses.region()}) {
-    aes.device().runtime().check_owner(region);  // Before any output is written.
-  }
+  bytes.check_batch(batch.messages, batch.tag_size, statuses);
+  aes.device().runtime().check_owners(bytes.in, bytes.out, bytes.tags, bytes.given_tags, statuses);
   if (batch.messages.empty()) return {aes.device(), nullptr};
-  GcmRun run(aes.key(), batch.messages.size());
+  GcmRun run(aes.key(), direction, batch.messages.size());
   run.start(batch.messages, bytes, batch.tag_size);
-  Verdict verdict = run.complete(direction);
+  Verdict verdict = run.complete();
   if (!statuses.empty()) aes.device().copy(run.statuses(), statuses);
   return verdict;
 }
@@ -29,20 +24,13 @@ Verdict run_batch(const Aes& aes, Direction direction, const GcmBatch& batch, co
 Verdict run_one(const Aes& aes, Direction direction, std::span<const std::uint8_t> iv,
                 std::span<const std::uint8_t> aad, GcmBytes bytes) {
   check_gcm_iv(iv);
-  check_gcm_size(bytes.in.size());
-  check_in_and_out(bytes.in, bytes.out);
-  if (overlap_of((bytes.tags.empty() ? bytes.given_tags : View<const std::uint8_t>(bytes.tags)).region(),
-                 bytes.out.region()) != Overlap::none) {
-    throw BadArgument("the tag lies in the output; keep them apart");
-  }
+  bytes.check_whole();
   Runtime& runtime = aes.device().runtime();
   const GcmMessage message{.size = bytes.in.size(), .iv_size = iv.size(), .aad_size = aad.size()};
   bytes.ivs = runtime.send(iv);
   bytes.aad = runtime.send(aad);
-  return run_batch(
-      aes, direction,
-      {.messages = runtime.send(std::span(&message, 1)), .tag_size = bytes.tags.size() + bytes.given_tags.size()},
-      bytes, {});
+  return run_batch(aes, direction, {.messages = runtime.send(std::span(&message, 1)), .tag_size = bytes.tags_size()},
+                   bytes, {});
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
-#include "host/region.hpp"
 #include "lib/aes/gcm_run.hpp"
 
 namespace portakern {
@@ -24,32 +23,29 @@ std::size_t padded(std::size_t size) { return round_up(size, Aes::block_size); }
 
 class HostBatchJob {
  public:
-  /// One of `tags_in` and `tags_out` is empty.
-  struct Bytes {
-    std::span<const std::uint8_t> in;
-    std::span<std::uint8_t> out;
-    std::span<const std::uint8_t> tags_in;
-    std::span<std::uint8_t> tags_out;
-  };
-
-  HostBatchJob(const Aes& aes, Direction direction, const HostGcmBatch& batch, const Bytes& bytes,
+  HostBatchJob(const Aes& aes, Direction direction, const HostGcmBatch& batch, const HostGcmBytes& bytes,
                std::span<GcmStatus> statuses)
       : aes_(aes),
         encrypts_(direction == Direction::encrypt),
         batch_(batch),
         bytes_(bytes),
         statuses_(statuses),
-        pipeline_(aes.device()) {}
+        pipeline_(aes.device()) {
+    bytes.check_batch(batch.messages, batch.tag_size, statuses);
+    bytes.describe(plan_);
+    plan_.count = batch.messages.size();
+    plan_.encrypts = encrypts_ ? 1 : 0;
+    plan_.tag_size = static_cast<std::uint32_t>(batch.tag_size);
+  }
 
   void run() {
-    check_gcm_tag_size(batch_.tag_size);
-    check_gcm_counts(batch_.messages.size(), statuses_.size());
     std::vector<std::size_t> chunk;
     std::size_t chunk_bytes = 0;
     for (std::size_t i = 0; i < batch_.messages.size(); ++i) {
       const GcmMessage& message = batch_.messages[i];
       const std::size_t bytes = message.size + message.iv_size + message.aad_size + message_overhead;
-      if (!core::gcm_is_valid(plan(), std::bit_cast<core::GcmRecord>(message))) {
+      if (!core::gcm_is_good(plan_, i, record(i > 0 ? i - 1 : 0), record(i),
+                             record(std::min(i + 1, batch_.messages.size() - 1)))) {
         note(i, GcmStatus::bad_message);
       } else if (bytes > pipeline_.chunk_size()) {
         run_alone(i);
@@ -69,21 +65,8 @@ class HostBatchJob {
   }
 
  private:
-  [[nodiscard]] core::GcmPlan plan() const {
-    const std::uint64_t distance =
-        reinterpret_cast<std::uintptr_t>(bytes_.out.data()) - reinterpret_cast<std::uintptr_t>(bytes_.in.data());
-    return {0,
-            bytes_.in.size(),
-            bytes_.out.size(),
-            batch_.ivs.size(),
-            batch_.aad.size(),
-            bytes_.tags_in.size() + bytes_.tags_out.size(),
-            distance,
-            0,
-            1,
-            0,
-            static_cast<std::uint32_t>(batch_.tag_size),
-            0};
+  [[nodiscard]] core::GcmRecord record(std::size_t index) const {
+    return std::bit_cast<core::GcmRecord>(batch_.messages[index]);
   }
 
   void note(std::size_t index, GcmStatus status) {
@@ -100,9 +83,9 @@ class HostBatchJob {
     pipeline_.finish();  // The message has a pipeline of its own.
     try {
       if (encrypts_) {
-        encrypt_gcm(aes_, iv, aad, in, out, bytes_.tags_out.subspan(m.tag, batch_.tag_size));
+        encrypt_gcm(aes_, iv, aad, in, out, bytes_.tags.subspan(m.tag, batch_.tag_size));
       } else {
-        decrypt_gcm(aes_, iv, aad, in, bytes_.tags_in.subspan(m.tag, batch_.tag_size), out);
+        decrypt_gcm(aes_, iv, aad, in, bytes_.given_tags.subspan(m.tag, batch_.tag_size), out);
       }
       note(index, GcmStatus::done);
     } catch (const AuthenticationFailed&) {
@@ -110,12 +93,12 @@ class HostBatchJob {
     }
   }
 
-  // The input holds the records, then each message's text, tag, IV and associated data. The output holds the statuses,
-  // then each message's text and tag.
+  // The input holds the records, then each message's text, tag, IV and associated data. The output holds each
+  // message's text and tag, then the statuses.
   void push(const std::vector<std::size_t>& indices) {
     std::vector<GcmMessage> packed;
     std::size_t in_size = indices.size() * sizeof(GcmMessage);
-    std::size_t out_size = padded(indices.size());
+    std::size_t out_size = 0;
     for (const std::size_t index : indices) {
       const GcmMessage& m = batch_.messages[index];
       const std::size_t iv = in_size + m.size + Aes::block_size;
@@ -125,7 +108,7 @@ class HostBatchJob {
       out_size = padded(out_size + m.size + Aes::block_size);
     }
     pipeline_.push_packed(
-        in_size, [&](std::span<std::uint8_t> staging) { gather(indices, packed, staging); }, out_size,
+        in_size, [&](std::span<std::uint8_t> staging) { gather(indices, packed, staging); }, out_size + indices.size(),
         [&](auto inputs, const View<std::uint8_t>& out) { launch(indices.size(), inputs[0], out); },
         [this, indices, packed](std::span<const std::uint8_t> staging) { scatter(indices, packed, staging); });
   }
@@ -138,13 +121,15 @@ class HostBatchJob {
       std::ranges::copy(bytes_.in.subspan(m.in, m.size), staging.data() + packed[i].in);
       std::ranges::copy(batch_.ivs.subspan(m.iv, m.iv_size), staging.data() + packed[i].iv);
       std::ranges::copy(batch_.aad.subspan(m.aad, m.aad_size), staging.data() + packed[i].aad);
-      if (!encrypts_) std::ranges::copy(bytes_.tags_in.subspan(m.tag, batch_.tag_size), staging.data() + packed[i].tag);
+      if (!encrypts_)
+        std::ranges::copy(bytes_.given_tags.subspan(m.tag, batch_.tag_size), staging.data() + packed[i].tag);
     }
   }
 
-  void launch(std::size_t count, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const {
+  void launch(std::size_t count, const View<const std::uint8_t>& in, const View<std::uint8_t>& output) const {
     const GcmBatch batch{in.first(count * sizeof(GcmMessage)).as<GcmMessage>(), in, in, batch_.tag_size};
-    const auto statuses = out.first(count).as<GcmStatus>();
+    const auto out = output.first(output.size() - count);
+    const auto statuses = output.subview(out.size()).as<GcmStatus>();
     static_cast<void>(encrypts_ ? encrypt_gcm(aes_, batch, in, out, out, statuses)
                                 : decrypt_gcm(aes_, batch, in, in, out, statuses));
   }
@@ -153,16 +138,17 @@ class HostBatchJob {
                std::span<const std::uint8_t> staging) {
     for (std::size_t i = 0; i < indices.size(); ++i) {
       const GcmMessage& m = batch_.messages[indices[i]];
-      note(indices[i], GcmStatus{staging[i]});
+      note(indices[i], GcmStatus{staging.last(indices.size())[i]});
       std::ranges::copy(staging.subspan(packed[i].out, m.size), bytes_.out.data() + m.out);
-      if (encrypts_) std::ranges::copy(staging.subspan(packed[i].tag, batch_.tag_size), bytes_.tags_out.data() + m.tag);
+      if (encrypts_) std::ranges::copy(staging.subspan(packed[i].tag, batch_.tag_size), bytes_.tags.data() + m.tag);
     }
   }
 
   const Aes& aes_;
   bool encrypts_;
   const HostGcmBatch& batch_;
-  Bytes bytes_;
+  HostGcmBytes bytes_;
+  core::GcmPlan plan_{};
   std::span<GcmStatus> statuses_;
   std::optional<std::pair<std::size_t, GcmStatus>> first_fault_;
   Pipeline pipeline_;
@@ -172,12 +158,12 @@ class HostBatchJob {
 
 void encrypt_gcm(const Aes& aes, const HostGcmBatch& batch, std::span<const std::uint8_t> in,
                  std::span<std::uint8_t> out, std::span<std::uint8_t> tags, std::span<GcmStatus> statuses) {
-  HostBatchJob(aes, Direction::encrypt, batch, {in, out, {}, tags}, statuses).run();
+  HostBatchJob(aes, Direction::encrypt, batch, {batch.ivs, batch.aad, in, out, tags}, statuses).run();
 }
 
 void decrypt_gcm(const Aes& aes, const HostGcmBatch& batch, std::span<const std::uint8_t> in,
                  std::span<const std::uint8_t> tags, std::span<std::uint8_t> out, std::span<GcmStatus> statuses) {
-  HostBatchJob(aes, Direction::decrypt, batch, {in, out, tags, {}}, statuses).run();
+  HostBatchJob(aes, Direction::decrypt, batch, {batch.ivs, batch.aad, in, out, {}, tags}, statuses).run();
 }
 
 }  // namespace portakern

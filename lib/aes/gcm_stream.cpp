@@ -1,7 +1,7 @@
 // GCM on one message in pieces, and so on host spans of any size.
 
 #include <algorithm>
-#include <vector>
+#include <optional>
 
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
@@ -15,7 +15,7 @@ using namespace detail;
 class detail::GcmStream {
  public:
   GcmStream(const Aes& aes, Direction direction, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
-      : aes_(aes), direction_(direction), aad_size_(aad.size()), run_(aes.key(), 1) {
+      : aes_(aes), direction_(direction), aad_size_(aad.size()), run_(aes.key(), direction, 1) {
     check_gcm_iv(iv);
     Runtime& runtime = device().runtime();
     const GcmMessage message{.iv_size = iv.size(), .aad_size = aad.size()};
@@ -25,29 +25,41 @@ class detail::GcmStream {
   [[nodiscard]] const Device& device() const { return aes_.device(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// With an empty `out`, it only hashes.
-  void take(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+  /// In either form. With an empty `out`, it only hashes.
+  template <class In, class Out>
+  void take(const In& in, const Out& out) {
+    intact_.check();
+    device().runtime().check_owners(in, out);
     check_gcm_size(size_ + in.size());
-    if (in.empty()) return;
-    run_.continue_with(size_, in, out);
-    if (direction_ == Direction::decrypt) run_.hash_text(direction_);
-    run_.crypt();
-    if (direction_ == Direction::encrypt) run_.hash_text(direction_);
-    size_ += in.size();
-  }
-
-  void take(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
-    check_gcm_size(size_ + in.size());
-    stream_records(device(), in, out, Aes::block_size,
-                   [&](std::size_t, const auto& chunk_in, const auto& chunk_out) { take(chunk_in, chunk_out); });
+    intact_.change([&] { advance(in, out); });
   }
 
   Verdict finish(const GcmBytes& tag) {
-    run_.end_with(size_, aad_size_, tag);
-    return run_.finish(direction_);
+    device().runtime().check_owners(tag.tags);
+    std::optional<Verdict> verdict;
+    intact_.change([&] {
+      run_.end_with(size_, aad_size_, tag);
+      verdict = run_.finish();
+    });
+    return *verdict;
   }
 
  private:
+  void advance(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+    if (in.empty()) return;
+    run_.continue_with(size_, in, out);
+    if (direction_ == Direction::decrypt) run_.hash_text();
+    run_.crypt();
+    if (direction_ == Direction::encrypt) run_.hash_text();
+    size_ += in.size();
+  }
+
+  void advance(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
+    stream_records(device(), in, out, Aes::block_size,
+                   [&](std::size_t, const auto& chunk_in, const auto& chunk_out) { advance(chunk_in, chunk_out); });
+  }
+
+  Intact intact_;
   Aes aes_;
   Direction direction_;
   std::uint64_t aad_size_;
@@ -57,9 +69,11 @@ class detail::GcmStream {
 
 namespace {
 
-GcmStream& still_open(const std::unique_ptr<GcmStream>& stream) {
-  if (!stream) throw BadArgument("the stream has ended, or is not at this step; for a new message, make a new one");
-  return *stream;
+template <class State>
+State& still_open(const std::unique_ptr<State>& state) {
+  if (state) return *state;
+  throw BadArgument(
+      "the stream has ended, has been moved from, or is not at this step; for a new message, make a new one");
 }
 
 }  // namespace
@@ -117,26 +131,34 @@ GcmDecryptor::GcmDecryptor(GcmDecryptor&&) noexcept = default;
 GcmDecryptor& GcmDecryptor::operator=(GcmDecryptor&&) noexcept = default;
 GcmDecryptor::~GcmDecryptor() = default;
 
-void GcmDecryptor::authenticate(const View<const std::uint8_t>& in) { still_open(passes_->first).take(in, {}); }
+void GcmDecryptor::authenticate(const View<const std::uint8_t>& in) {
+  still_open(still_open(passes_).first).take(in, View<std::uint8_t>());
+}
 
-void GcmDecryptor::authenticate(std::span<const std::uint8_t> in) { still_open(passes_->first).take(in, {}); }
+void GcmDecryptor::authenticate(std::span<const std::uint8_t> in) {
+  still_open(still_open(passes_).first).take(in, std::span<std::uint8_t>());
+}
 
 void GcmDecryptor::verify(std::span<const std::uint8_t> tag) {
   check_gcm_tag_size(tag.size());
-  passes_->tag = still_open(passes_->first).device().runtime().send(tag);
+  const auto on_device = still_open(still_open(passes_).first).device().runtime().send(tag);
+  passes_->tag = on_device;
   passes_->size = passes_->first->size();
   std::exchange(passes_->first, nullptr)->finish({.given_tags = passes_->tag}).check();
   passes_->second = std::move(passes_->waiting);
 }
 
 void GcmDecryptor::update(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
-  passes_->update(in, out);
+  still_open(passes_).update(in, out);
 }
 
-void GcmDecryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) { passes_->update(in, out); }
+void GcmDecryptor::update(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
+  still_open(passes_).update(in, out);
+}
 
 void GcmDecryptor::finish() {
-  const Verdict verdict = still_open(passes_->second).finish({.given_tags = passes_->tag});
+  GcmStream& second = still_open(still_open(passes_).second);
+  const Verdict verdict = second.finish({.given_tags = passes_->tag});
   passes_->second = nullptr;
   try {
     verdict.check();
@@ -147,7 +169,7 @@ void GcmDecryptor::finish() {
 
 void encrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
                  std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::span<std::uint8_t> tag) {
-  check_gcm_tag_size(tag.size());
+  HostGcmBytes{.in = in, .out = out, .tags = tag}.check_whole();
   GcmEncryptor encryptor(aes, iv, aad);
   encryptor.update(in, out);
   encryptor.finish(tag);
@@ -155,7 +177,7 @@ void encrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<con
 
 void decrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
                  std::span<const std::uint8_t> in, std::span<const std::uint8_t> tag, std::span<std::uint8_t> out) {
-  check_in_and_out(in, out);
+  HostGcmBytes{.in = in, .out = out, .given_tags = tag}.check_whole();
   try {
     GcmDecryptor decryptor(aes, iv, aad);
     decryptor.authenticate(in);

@@ -1,13 +1,16 @@
 #include "lib/aes/key.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <mutex>
 #include <numeric>
 
 #include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
+#include "host/wipe.hpp"
 #include "lib/source.hpp"
 
 namespace portakern {
@@ -51,43 +54,54 @@ Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
           [gives_known_answer, core](const Program& program) { return gives_known_answer(program, core); }};
 }
 
+struct AesKey::Secrets {
+  Wiped<core::AesSchedule> on_host{keyless_schedules().begin(), keyless_schedules().end()};
+  View<const std::uint32_t> schedules;
+  std::mutex mutex;
+  View<const std::uint8_t> hash_powers;
+};
+
 AesKey::AesKey(const Device& device, AesCore core, std::span<const std::uint8_t> key)
     : device_(device),
       core_(core),
       rounds_(static_cast<std::uint32_t>(key.size() / 4 + 6)),
-      schedules_(device, sizeof(Schedules)) {
-  std::memcpy(forward_.words.data(), key.data(), key.size());
-  core::aes_expand_key(forward_.words.data(), rounds_);
-  upload_schedules();
+      secrets_(std::make_shared<Secrets>()) {
+  core::AesSchedule& forward = secrets_->on_host.front();
+  core::AesSchedule& inverse = secrets_->on_host.back();
+  forward.rounds = inverse.rounds = rounds_;
+  std::memcpy(forward.keys, key.data(), key.size());
+  core::aes_expand_key(forward.keys, rounds_);
+  core::aes_invert_keys(forward.keys, rounds_, inverse.keys);
+  secrets_->schedules =
+      device.runtime().send<core::AesSchedule>(secrets_->on_host, Content::secret).as<std::uint32_t>();
+  device.finish();  // Then the staging is wiped, and any queue may read the key.
 }
 
-// From pinned memory of our own, so that no staging buffer keeps a copy.
-void AesKey::upload_schedules() {
-  const auto pinned = device_.allocate_pinned<core::AesSchedule>(2);
-  const std::shared_ptr<void> wiper(nullptr, [&](void*) { wipe(std::as_writable_bytes(std::span(pinned))); });
-  std::ranges::copy(keyless_schedules(), pinned.begin());
-  pinned[0].rounds = pinned[1].rounds = rounds_;
-  std::ranges::copy(forward_.words, std::begin(pinned[0].keys));
-  core::aes_invert_keys(forward_.words.data(), rounds_, pinned[1].keys);
-  device_.copy(pinned, schedules_.bytes().as<core::AesSchedule>());
+AesKey::AesKey(const AesKey& key, const Device& device) : AesKey(key) {
+  if (!device.runtime().shares_with(device_.runtime())) {
+    throw BadArgument("the key is of a Device that shares no context with this one; use one from its new_queue()");
+  }
+  device_ = device;
 }
 
 View<const std::uint32_t> AesKey::schedule(Direction direction) const {
-  return schedules_.words().subview(direction == Direction::encrypt ? 0 : sizeof(core::AesSchedule) / 4);
+  return secrets_->schedules.subview(direction == Direction::encrypt ? 0 : sizeof(core::AesSchedule) / 4);
 }
 
 core::Quad AesKey::encrypt_block(const core::Quad& block) const {
-  return core::aes_encrypt_serially(forward_.words.data(), rounds_, block);
+  return core::aes_encrypt_serially(secrets_->on_host.front().keys, rounds_, block);
 }
 
 View<const std::uint8_t> AesKey::hash_powers(const std::function<void(const View<std::uint8_t>&)>& fill) const {
-  const std::lock_guard lock(mutex_);
-  if (!hash_powers_) {
-    auto powers = std::make_unique<Secret>(device_, Aes::block_size * GHASH_DIGITS << GHASH_DIGIT_BITS);
-    fill(powers->bytes());
-    hash_powers_ = std::move(powers);
+  const std::lock_guard lock(secrets_->mutex);
+  if (secrets_->hash_powers.empty()) {
+    const Region powers =
+        device_.runtime().allocate(Aes::block_size * GHASH_DIGITS << GHASH_DIGIT_BITS, Content::secret);
+    fill(View<std::uint8_t>(powers));
+    device_.runtime().publish(powers);
+    secrets_->hash_powers = View<const std::uint8_t>(powers);
   }
-  return hash_powers_->bytes();
+  return secrets_->hash_powers;
 }
 
 std::size_t AesKey::item_blocks() const {
@@ -128,6 +142,12 @@ Aes::Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing)
   }
   const bool table = timing == Timing::fastest && device.runtime().traits().variant.has(detail::bank_per_lane);
   key_ = std::make_shared<detail::AesKey>(device, table ? AesCore::table : AesCore::bitsliced, key);
+}
+
+Aes Aes::on(const Device& device) const {
+  Aes other = *this;
+  other.key_ = std::make_shared<detail::AesKey>(*key_, device);
+  return other;
 }
 
 const Device& Aes::device() const { return key_->device(); }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +11,6 @@
 
 #include "host/program.hpp"
 #include "lib/aes/core.hpp"
-#include "lib/aes/secret.hpp"
 #include "lib/recipes.hpp"
 
 namespace portakern::detail {
@@ -22,11 +19,13 @@ namespace portakern::detail {
 Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
                   bool (*gives_known_answer)(const Program&, AesCore));
 
-/// An expanded key, on the host and the device.
+/// An expanded key, on the host and the device, and the queue that its calls go on.
 class AesKey {
  public:
   /// The key has 16, 24 or 32 bytes.
   AesKey(const Device& device, AesCore core, std::span<const std::uint8_t> key);
+  /// The same key on another queue of its context.
+  AesKey(const AesKey& key, const Device& device);
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] AesCore core() const { return core_; }
@@ -50,23 +49,12 @@ class AesKey {
   [[nodiscard]] Runs runs_for(std::uint64_t blocks) const;
 
  private:
-  struct RoundKeys {
-    RoundKeys() = default;
-    RoundKeys(const RoundKeys&) = delete;
-    RoundKeys& operator=(const RoundKeys&) = delete;
-    ~RoundKeys() { wipe(std::as_writable_bytes(std::span(words))); }
-    std::array<std::uint32_t, 60> words{};
-  };
-
-  void upload_schedules();
+  struct Secrets;
 
   Device device_;
   AesCore core_;
   std::uint32_t rounds_;
-  RoundKeys forward_;
-  Secret schedules_;
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<Secret> hash_powers_;
+  std::shared_ptr<Secrets> secrets_;
 };
 
 void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out);

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 
 #include <portakern/aes_stream.hpp>
+#include <portakern/intact.hpp>
 
 #include "host/region.hpp"
+#include "host/runtime.hpp"
 #include "lib/aes/key.hpp"
 
 namespace portakern {
@@ -79,17 +81,17 @@ class AesStream::State {
 
   template <class In, class Out>
   std::size_t update(const In& in, const Out& out) {
+    intact_.check();
+    device_.runtime().check_owners(in, out);
     const bool in_place = detail::check_overlap(in, out);
     // Any whole block may be the last, which has the padding.
     const std::size_t always_held = shape_.direction == Direction::decrypt && shape_.padding == Padding::pkcs7 ? 1 : 0;
     const std::size_t available = held_.size() + in.size();
     const std::size_t ready = (available - std::min(available, always_held)) / shape_.unit * shape_.unit;
     check_room(ready, out.size());
-    if (ready == 0 || held_.empty() || !in_place) {
-      advance(in, part(out, 0, ready));
-    } else {
-      advance(In(duplicate(device_, in)), part(out, 0, ready));  // The output would run ahead of the input.
-    }
+    const auto take = [&](const In& from) { intact_.change([&] { advance(from, part(out, 0, ready)); }); };
+    // In place, the output would run ahead of the input.
+    ready > 0 && !held_.empty() && in_place ? take(duplicate(device_, in)) : take(in);
     return ready;
   }
 
@@ -98,6 +100,7 @@ class AesStream::State {
 
   template <class Out>
   std::size_t finish(const Out& out) {
+    intact_.check();
     const bool encrypts = shape_.direction == Direction::encrypt;
     const bool padded = shape_.padding == Padding::pkcs7;
     if (padded && encrypts) held_.resize(block_size, static_cast<std::uint8_t>(block_size - held_.size()));
@@ -146,6 +149,7 @@ class AesStream::State {
   std::function<void(HostIn, HostOut)> on_host_;
   std::function<void(const DeviceIn&, const DeviceOut&)> on_device_;
   Bytes held_;
+  detail::Intact intact_;
 };
 
 AesStream AesStream::ecb(const Aes& aes, Direction direction, Padding padding) {
@@ -199,7 +203,7 @@ AesStream& AesStream::operator=(AesStream&&) noexcept = default;
 AesStream::~AesStream() = default;
 
 AesStream::State& AesStream::state() {
-  if (!state_) throw BadArgument("the stream has ended; make a new one for the next message");
+  if (!state_) throw BadArgument("the stream has ended, or has been moved from; make a new one for the next message");
   return *state_;
 }
 

@@ -60,20 +60,21 @@ struct XtsJob {
   // With a tail, the last whole block passes twice: under its own tweak and the tail's, or to decrypt the other way.
   void run_slice(core::XtsPlan plan, std::uint64_t first_sector, const View<const std::uint8_t>& in,
                  const View<std::uint8_t>& out) const {
-    const Secret tweaks(data_key.device(), block_size * plan.sectors * plan.runs);
+    const View<std::uint8_t> tweaks(
+        data_key.device().runtime().allocate(block_size * plan.sectors * plan.runs, Content::secret));
     const AesKey::Runs runs = tweak_key.runs_for(plan.sectors);
     program.launch(runs.grid, kernels::aes_xts_tweaks{.schedule = tweak_key.schedule(Direction::encrypt),
                                                       .group_blocks = runs.group_blocks,
                                                       .sector_count = plan.sectors,
                                                       .first_sector = first_sector,
                                                       .runs = plan.runs,
-                                                      .tweaks = tweaks.bytes()});
+                                                      .tweaks = tweaks});
     const bool steals = plan.sector_size % block_size != 0;
     const bool encrypts = direction == Direction::encrypt;
     const auto pass = [&](const View<const std::uint8_t>& from, bool takes_next_tweak) {
       plan.last_takes_next_tweak = takes_next_tweak ? 1 : 0;
-      encrypts ? launch_pass<kernels::aes_xts_encrypt>(plan, tweaks.bytes(), from, out)
-               : launch_pass<kernels::aes_xts_decrypt>(plan, tweaks.bytes(), from, out);
+      encrypts ? launch_pass<kernels::aes_xts_encrypt>(plan, tweaks, from, out)
+               : launch_pass<kernels::aes_xts_decrypt>(plan, tweaks, from, out);
     };
     pass(in, steals && !encrypts);
     if (!steals) return;
@@ -146,6 +147,13 @@ Recipe detail::aes_xts_recipe(AesCore core) { return aes_recipe("xts", "cl/aes/x
 
 AesXts::AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing)
     : data_(device, first_half(key), timing), tweak_(device, key.last(key.size() / 2), timing) {}
+
+AesXts AesXts::on(const Device& device) const {
+  AesXts other = *this;
+  other.data_ = data_.on(device);
+  other.tweak_ = tweak_.on(device);
+  return other;
+}
 
 void AesXts::encrypt(const Sectors& sectors, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const {
   xts(data_, tweak_, Direction::encrypt, sectors, in, out);

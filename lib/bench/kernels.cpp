@@ -62,12 +62,12 @@ void run_link(const Device& device, std::span<const std::byte> from, const View<
               const View<const std::byte>& downloaded, std::span<std::byte> to) {
   device.finish();
   Runtime& runtime = device.runtime();
-  Backend& backend = runtime.backend();
-  const DrainOnError guard(backend);
-  backend.write(Queue::upload, from, uploaded.region());
-  const auto written = backend.mark(Queue::upload);
-  backend.read(Queue::download, downloaded.region(), to);
-  runtime.wait(*backend.mark(Queue::download));
+  const Runtime::SideQueues& sides = runtime.side_queues();
+  const DrainOnError guard(runtime);
+  sides.upload->write(from, uploaded.region());
+  const auto written = sides.upload->mark();
+  sides.download->read(downloaded.region(), to);
+  runtime.wait(*sides.download->mark());
   runtime.wait(*written);
 }
 

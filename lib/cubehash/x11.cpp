@@ -94,9 +94,7 @@ Verdict x11_cubehash(const Device& device, const View<const std::uint32_t>& nonc
   if (nonces.size() > std::numeric_limits<std::uint32_t>::max()) {
     throw LimitExceeded(fmt::format("the list has {} nonces; give fewer than 2^32 at a time", nonces.size()));
   }
-  if (overlap_of(nonces.region(), slots.region()) != Overlap::none) {
-    throw BadArgument("the nonce list lies among the slots; keep them apart");
-  }
+  check_apart("the nonce list", nonces, {slots});
   return hash_listed(Program(device, x11_recipe()), nonces, start, slots);
 }
 

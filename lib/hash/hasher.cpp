@@ -69,11 +69,13 @@ Hasher& Hasher::update(std::string_view text) {
 Hasher& Hasher::update(const Device& device, const View<const std::uint8_t>& bytes) {
   constexpr std::size_t piece_size = std::size_t{2} << 20;
   const auto staging = device.allocate_pinned<std::uint8_t>(std::min(bytes.size(), piece_size));
+  auto advanced = std::make_unique<HashState>(*state_);  // So that a fault of the device changes nothing.
   for (std::size_t at = 0; at < bytes.size(); at += piece_size) {
     const auto piece = std::span(staging).first(std::min(piece_size, bytes.size() - at));
     device.copy(bytes.subview(at, piece.size()), piece);
-    state_->update(piece);
+    advanced->update(piece);
   }
+  state_ = std::move(advanced);
   return *this;
 }
 

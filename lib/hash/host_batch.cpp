@@ -32,9 +32,7 @@ class HostRun {
 
   // Whether writing `digests` would change what is still to be read.
   [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {
-    const auto starts_at = [&](const auto& input) {
-      return check_overlap(std::as_bytes(input), std::as_bytes(digests));
-    };
+    const auto starts_at = [&](const auto& input) { return check_overlap(input, digests); };
     const auto listed = std::ranges::count_if(messages_.list, starts_at);
     return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) + listed > 0;
   }

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "host/program.hpp"
+#include "host/wipe.hpp"
 #include "lib/hash/core.hpp"
-#include "lib/wipe.hpp"
 
 namespace portakern::detail {
 

@@ -137,7 +137,7 @@ DecimalWriter::DecimalWriter(const Device& device, std::string_view prefix, std:
     : device_(device), prefix_size_(prefix.size()), digits_(digits) {
   // The system takes about as long to map fresh memory as a GPU takes to fill it with digits.
   const Tree tree(digits);
-  text_ = std::async(digits > 1 << 20 ? std::launch::async : std::launch::deferred,
+  text_ = std::async(digits > 1 << 20 ? std::launch::async | std::launch::deferred : std::launch::deferred,
                      [start = std::string(prefix), size = prefix.size() + tree.digits_at(tree.levels)] {
                        std::string text(size, '0');
                        text.replace(0, start.size(), start);

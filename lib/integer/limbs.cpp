@@ -26,8 +26,8 @@ constexpr std::size_t first_window = 2 * std::size_t{group_limbs};
 Grid grid_for(std::size_t limbs) { return {divide_up(limbs, group_limbs), 8.0 * group_limbs}; }
 
 void add_or_subtract(const Program& program, const Operand& a, const Operand& b, bool subtract, const Result& result) {
-  check_overlap(a.region(), result.region());
-  check_overlap(b.region(), result.region());
+  check_overlap(a, result);
+  check_overlap(b, result);
   const SegmentedSum sum(program.device(), result);
   program.launch(sum.grid(8), kernels::limbs_add_segments{.a_count = count_of(a),
                                                           .a = a,
@@ -55,7 +55,7 @@ void launch_extraction(const Program& program, const Batch& sources, std::int64_
 
 // The result is the bits of `a` from `position` on, which is negative for a left shift.
 void extract(const Program& program, Operand a, std::int64_t position, const Result& result) {
-  if (check_overlap(a.region(), result.region())) {  // A group would read what another has written.
+  if (check_overlap(a, result)) {  // A group would read what another has written.
     const auto original = program.device().allocate<std::uint32_t>(a.size());
     program.device().copy(a, original);
     a = original;

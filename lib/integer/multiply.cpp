@@ -67,13 +67,13 @@ class Multiplier {
                 convolve(device_, job.a, job.b, count, shape, thresholds_.pass_levels));
   }
 
- private:
   [[nodiscard]] std::size_t affordable_points() const {
     const std::size_t points = std::min(device_.runtime().memory_available() / memory_per_point,
                                         device_.info().largest_buffer / (work_bytes_per_point + 1));
     return std::min(std::max(points, fewest_affordable_points), thresholds_.most_points);
   }
 
+ private:
   [[nodiscard]] std::size_t chunk_points(std::size_t short_limbs) const {
     return TransformShape::for_columns(std::max(thresholds_.fewest_chunk_points, 6 * short_limbs)).points();
   }
@@ -149,8 +149,18 @@ bool gives_known_answer(const Program& program) {
 
 Recipe product_recipe() { return {"product", source_of("cl/integer/product.cl"), gives_known_answer}; }
 
+// Other programs may hold memory that the budget counts as free. No input has been overwritten, so the product can
+// start again with shorter transforms.
 void multiply(const Device& device, const Products& products, const Thresholds& thresholds) {
-  Multiplier(device, thresholds).run(products);
+  const Multiplier multiplier(device, thresholds);
+  try {
+    multiplier.run(products);
+  } catch (const OutOfMemory&) {
+    Thresholds modest = thresholds;
+    modest.most_points = std::min(multiplier.affordable_points(), 4 * products.out.size()) / 2;
+    if (modest.most_points < fewest_affordable_points) throw;
+    multiply(device, products, modest);
+  }
 }
 
 Result product(const Device& device, const Operand& a, const Operand& b, std::size_t limbs, const Operand& addend,
@@ -172,8 +182,8 @@ Batch products(const Device& device, const Batch& a, const Batch& b, std::size_t
 
 void limbs::multiply(const Device& device, const Operand& a, const Operand& b, const Result& product) {
   using namespace detail;
-  const bool replaces_a = check_overlap(a.region(), product.region());
-  if (check_overlap(b.region(), product.region()) || replaces_a) {
+  const bool replaces_a = check_overlap(a, product);
+  if (check_overlap(b, product) || replaces_a) {
     return device.copy(detail::product(device, a, b, product.size()), product);
   }
   detail::multiply(device, {Batch::single(a), Batch::single(b), product, product.size()});

@@ -98,8 +98,8 @@ Grid pass_grid(const TransformShape& shape, const Pass& pass, std::size_t transf
 
 Residues convolve_with(const Program& program, const Operand& tables, const Batch& a, const Batch& b, std::size_t count,
                        const TransformShape& shape, unsigned pass_levels) {
-  const bool squares = overlap_of(a.view.region(), b.view.region()) == Overlap::same_start &&
-                       a.view.size() == b.view.size() && a.limbs == b.limbs && a.stride == b.stride;
+  const bool squares = distance_between(a.view, b.view) == 0 && a.view.size() == b.view.size() && a.limbs == b.limbs &&
+                       a.stride == b.stride;
   const std::size_t b_count = squares ? 0 : b.stride == 0 ? 1 : count;
   const std::vector<Pass> passes = outer_passes(shape, pass_levels);
   const std::size_t tile_points = TILE_ROWS * shape.width;

@@ -134,21 +134,29 @@ MerkleHasher::MerkleHasher(const Device& device, MerkleScheme scheme)
       subtree_height_(height_of(std::bit_floor(Pipeline(device).chunk_size(2 * node_size)))) {}
 
 void MerkleHasher::update(std::span<const std::uint8_t> leaf_hashes) {
+  intact_.check();
   count_of(leaf_hashes.size());
   const std::size_t subtree_size = node_size << subtree_height_;
-  if (!pending_.empty()) {
-    const auto filling = leaf_hashes.first(std::min(subtree_size - pending_.size(), leaf_hashes.size()));
-    pending_.insert(pending_.end(), filling.begin(), filling.end());
-    if (pending_.size() < subtree_size) return;
+  const auto filling = leaf_hashes.first(std::min(subtree_size - pending_.size(), leaf_hashes.size()));
+  const auto others = leaf_hashes.subspan(filling.size());
+  const auto rest = others.last(others.size() % subtree_size);
+  const std::size_t pending_before = pending_.size();
+  const std::size_t roots_before = subtree_roots_.size();
+  pending_.insert(pending_.end(), filling.begin(), filling.end());
+  if (pending_.size() < subtree_size) return;
+  try {
     add_subtrees(device_, scheme_, pending_, subtree_height_, subtree_roots_);
-    leaf_hashes = leaf_hashes.subspan(filling.size());
+    add_subtrees(device_, scheme_, others.first(others.size() - rest.size()), subtree_height_, subtree_roots_);
+  } catch (...) {
+    pending_.resize(pending_before);
+    subtree_roots_.resize(roots_before);
+    throw;
   }
-  const auto rest = leaf_hashes.last(leaf_hashes.size() % subtree_size);
-  add_subtrees(device_, scheme_, leaf_hashes.first(leaf_hashes.size() - rest.size()), subtree_height_, subtree_roots_);
   pending_.assign(rest.begin(), rest.end());
 }
 
 MerkleNode MerkleHasher::finish() const {
+  intact_.check();
   std::vector<std::uint8_t> tops = subtree_roots_;
   if (!tops.empty()) add_subtrees(device_, scheme_, pending_, subtree_height_, tops);
   const auto on_device = device_.allocate<std::uint8_t>(node_size);

@@ -84,9 +84,7 @@ void run(const Device& device, ModularOperation operation, std::array<HostNumber
   for (std::size_t i = 0; i < operands.size(); ++i) {
     auto& limbs = operands.at(i).limbs;
     item_bytes += 4 * operands.at(i).width;
-    if (!check_overlap(std::as_bytes(limbs), std::as_bytes(results)) ||
-        lies_as_results_do(operands.at(i), width, count))
-      continue;
+    if (!check_overlap(limbs, results) || lies_as_results_do(operands.at(i), width, count)) continue;
     limbs = copies.at(i) = {limbs.begin(), limbs.end()};
   }
 

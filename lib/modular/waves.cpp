@@ -1,6 +1,7 @@
 #include "lib/modular/waves.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -30,6 +31,7 @@ class Wave {
     plan_.first_item = static_cast<std::uint32_t>(first_item);
     const std::size_t items = round_up(plan_.count, device.runtime().traits().variant.group_size);
     memory_ = device.allocate<std::uint32_t>(items * core::workspace_limbs(plan_.limbs));
+    device.zero(memory_.first(1));  // Drivers allocate at first use, and a lack must show before any result is written.
   }
 
   void multiply(const Program& plain, const Verdict& verdict) const {
@@ -61,8 +63,8 @@ class Wave {
     std::uint32_t steps = 0;
     for (std::uint32_t bits = 1; bits <= 32 * plan_.b.width; ++bits) steps = std::max(steps, core::step_count(bits));
     const double operations = product_operations(operations_per_limb_product);
-    const std::uint32_t run =
-        std::clamp(static_cast<std::uint32_t>(device_.runtime().traits().operations_per_item / operations), 1U, steps);
+    const auto run = static_cast<std::uint32_t>(
+        std::min<std::size_t>(device_.runtime().traits().steps_per_launch(operations), steps));
     const Grid all = program.grid_for(plan_.count, operations * run);
     // A launch has each group once at most. Within that, whole rounds of the device leave no compute unit idle.
     const std::size_t units = std::max(1U, device_.info().compute_units);
@@ -190,21 +192,30 @@ void queue_modular(const Device& device, ModularOperation operation, const Modul
   const std::size_t count = results.size() / width;
   if (count == 0) return;
   const Program plain(device, modular_recipe());
-  const std::size_t wave_items = items_in_a_wave(device, shape, count);
-  for (std::size_t first = 0; first < count; first += wave_items) {
+  const bool is_power = operation == ModularOperation::powmod;
+  std::size_t wave_items = items_in_a_wave(device, shape, count);
+  for (std::size_t first = 0; first < count;) {
     ModularOperands rest = operands;
     for (Numbers& numbers : rest) {
       if (numbers.limbs.size() > numbers.width) numbers.limbs = numbers.limbs.subview(first * numbers.width);
     }
-    Wave wave(device, rest, results.subview(first * width, std::min(wave_items, count - first) * width), first, shape);
-    if (operation == ModularOperation::mulmod) {
-      wave.multiply(plain, verdict);
+    std::optional<Wave> wave;
+    try {
+      wave.emplace(device, rest, results.subview(first * width, std::min(wave_items, count - first) * width), first,
+                   shape);
+      if (is_power) wave->start_powers(plain, verdict);
+    } catch (const OutOfMemory&) {  // Other programs may hold memory that the budget counts as free.
+      if (wave_items <= plain.variant().group_size) throw;
+      wave_items = divide_up(wave_items, 2);
       continue;
     }
-    const Program montgomery(device, montgomery_recipe_for(shape.limbs));
-    wave.start_powers(plain, verdict);
-    wave.take_steps(montgomery, montgomery_operations);
-    wave.take_steps(plain, plain_operations);
+    if (is_power) {
+      wave->take_steps(Program(device, montgomery_recipe_for(shape.limbs)), montgomery_operations);
+      wave->take_steps(plain, plain_operations);
+    } else {
+      wave->multiply(plain, verdict);
+    }
+    first += wave_items;
   }
 }
 

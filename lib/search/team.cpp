@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <system_error>
 #include <thread>
 
 #include <fmt/format.h>
@@ -109,12 +110,18 @@ void find_hits(const Team& team, const CheckedPuzzle& puzzle, const NonceRange& 
   };
   const std::unique_ptr<std::vector<std::jthread>, decltype(stop_all)> stopper(&threads, stop_all);
   for (std::size_t i = 0; i < team.searchers.size(); ++i) {
-    threads.emplace_back(
-        [&, i](const std::stop_token& stop) { take_pieces(*team.searchers[i], i, puzzle, wanted, ledger, stop); });
+    try {
+      threads.emplace_back(
+          [&, i](const std::stop_token& stop) { take_pieces(*team.searchers[i], i, puzzle, wanted, ledger, stop); });
+    } catch (const std::system_error& error) {
+      const OutOfMemory cause(
+          fmt::format("no thread can start for the search ({}); raise the process's limits", error.what()));
+      ledger.fail({i, std::make_exception_ptr(cause)});
+    }
   }
 
   std::uint64_t done = 0;
-  for (std::size_t working = threads.size();; report_progress(control, rounded_down(done), total)) {
+  for (std::size_t working = team.searchers.size();; report_progress(control, rounded_down(done), total)) {
     Ledger::News news = ledger.wait(piece_time, control.stop);
     if (news.failure) pass_on(team, *news.failure, --working == 0);
     if (!news.result) continue;

@@ -6,8 +6,8 @@ namespace portakern::test {
 
 using namespace detail;
 
-Simulator::Simulator(Backend& backend)
-    : backend_(backend), copier_(backend.compile(R"(
+Simulator::Simulator(Runtime& runtime)
+    : backend_(runtime.context().backend()), queue_(runtime.queue()), copier_(backend_.compile(R"(
     __kernel void copy(__global const uchar* from, __global uchar* to, ulong4 at) {
       for (ulong i = 0; i < at.z; ++i) to[at.y + i] = from[at.x + i];
     })")) {}
@@ -21,7 +21,7 @@ std::shared_ptr<Memory> Simulator::allocate(std::size_t size) { return buffers_.
 
 void Simulator::write(std::span<const std::byte> from, const Region& to) {
   const Region whole{allocate(from.size()), nullptr, 0, from.size()};
-  backend_.write(Queue::compute, from, whole);
+  queue_.write(from, whole);
   copy(whole, to);
 }
 
@@ -29,8 +29,8 @@ void Simulator::copy(const Region& from, const Region& to) {
   const std::array<std::uint64_t, 4> at{from.offset, to.offset, to.size};
   const std::array<Argument, 3> arguments{
       {{{}, from.memory.get()}, {{}, to.memory.get()}, {std::as_bytes(std::span(at))}}};
-  backend_.launch(*copier_, "copy", 1, 1, arguments);
-  backend_.drain();
+  queue_.launch({*copier_, "copy", 1, 1, arguments});
+  queue_.drain();
 }
 
 }  // namespace portakern::test

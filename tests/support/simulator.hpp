@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/backend.hpp"
+#include "host/runtime.hpp"
 
 namespace portakern::test {
 
@@ -13,7 +13,7 @@ namespace portakern::test {
 /// freed, and a kernel takes the bytes from there.
 class Simulator {
  public:
-  explicit Simulator(detail::Backend& backend);
+  explicit Simulator(detail::Runtime& runtime);
 
   std::shared_ptr<detail::Module> compile(const std::string& source);
   std::shared_ptr<detail::Memory> allocate(std::size_t size);
@@ -22,6 +22,7 @@ class Simulator {
 
  private:
   detail::Backend& backend_;
+  detail::Queue& queue_;
   std::shared_ptr<detail::Module> copier_;
   std::vector<std::shared_ptr<detail::Memory>> buffers_;
 };

@@ -19,11 +19,12 @@ const Device& real_device() {
   return shared;
 }
 
-Backend& real() { return real_device().runtime().backend(); }
+Backend& real() { return real_device().runtime().context().backend(); }
 
 // Null on a real device. It is never destroyed: Oclgrind crashes if a buffer is freed after main.
 Simulator* simulator() {
-  static auto* const writer = real_device().info().name.starts_with("Oclgrind") ? new Simulator(real()) : nullptr;
+  static auto* const writer =
+      real_device().info().name.starts_with("Oclgrind") ? new Simulator(real_device().runtime()) : nullptr;
   return writer;
 }
 
@@ -37,83 +38,144 @@ std::shared_ptr<Module> compile_once(const std::string& source) {
   return module;
 }
 
-class TestBackend final : public Backend {
+// Counts a call, and throws the planted fault.
+void count_call(Rig& rig) {
+  const std::size_t call = ++rig.calls;
+  const bool lost = rig.fault == Rig::Fault::lost_device && rig.failing_call != 0 && call > rig.failing_call;
+  if (call != rig.failing_call && !lost) return;
+  if (rig.fault == Rig::Fault::out_of_memory) throw OutOfMemory("a planted fault");
+  throw DeviceFailed("a planted fault");
+}
+
+// A live handle of the rig.
+class Counted {
  public:
-  explicit TestBackend(Rig& rig) : rig_(rig) { ++rig_.live_handles; }
-  TestBackend(const TestBackend&) = delete;
-  TestBackend& operator=(const TestBackend&) = delete;
-  ~TestBackend() override { --rig_.live_handles; }
+  explicit Counted(Rig& rig) : rig_(rig) { ++rig_.live_handles; }
+  Counted(const Counted&) = delete;
+  Counted& operator=(const Counted&) = delete;
+  ~Counted() { --rig_.live_handles; }
 
-  std::shared_ptr<Memory> allocate(std::size_t size) override {
-    ++rig_.allocations;
-    return counted(simulator() != nullptr ? simulator()->allocate(size) : next().allocate(size));
-  }
-  std::shared_ptr<Memory> allocate_pinned(std::size_t size) override {
-    ++rig_.pinned_allocations;
-    return counted(next().allocate_pinned(size));
-  }
+ protected:
+  [[nodiscard]] Rig& rig() const { return rig_; }
 
-  std::shared_ptr<Module> compile(const std::string& source) override {
-    next();
-    ++rig_.compiles;
-    return counted(compile_once(source));
-  }
-  std::string binary(const Module& module) override { return next().binary(module); }
-  std::shared_ptr<Module> load(const std::string& binary) override {
-    ++rig_.loads;
-    return counted(next().load(binary));
-  }
-  void launch(Module& module, std::string_view kernel, std::size_t groups, unsigned group_size,
-              std::span<const Argument> arguments) override {
-    next().launch(module, kernel, groups, group_size, arguments);
-    const std::lock_guard lock(rig_.mutex);
-    rig_.launches.push_back({std::string(kernel), groups, &module});
+ private:
+  Rig& rig_;
+};
+
+class TestMarker final : public Marker, Counted {
+ public:
+  TestMarker(Rig& rig, std::shared_ptr<Marker> real) : Counted(rig), real_(std::move(real)) {}
+
+  [[nodiscard]] const Marker& real() const { return *real_; }
+
+  // A wait is one call however long it polls, so that a job has the same calls each time.
+  bool reached() override {
+    constexpr int most_looks = 2000;
+    if (rig().stalls && ++looks_ > most_looks) throw std::logic_error("the call waits for the device");
+    if (rig().stalls || !real_->reached()) return false;
+    count_call(rig());
+    return true;
   }
 
-  void write(Queue queue, std::span<const std::byte> from, const Region& to) override {
-    simulator() != nullptr ? simulator()->write(from, to) : next().write(queue, from, to);
+ private:
+  std::shared_ptr<Marker> real_;
+  std::atomic<int> looks_ = 0;
+};
+
+class TestQueue final : public Queue, Counted {
+ public:
+  // The simulator has one queue.
+  explicit TestQueue(Rig& rig) : Counted(rig), own_(simulator() != nullptr ? nullptr : real().open_queue()) {}
+
+  [[nodiscard]] Handle handle() const override { return {this}; }
+
+  void launch(const Launch& launch) override {
+    next().launch(launch);
+    Rig::Launch record{std::string(launch.kernel), launch.groups, &launch.module, launch.operations};
+    for (const Argument& argument : launch.arguments) {
+      record.values.insert(record.values.end(), argument.value.begin(), argument.value.end());
+    }
+    const std::lock_guard lock(rig().mutex);
+    rig().launches.push_back(std::move(record));
   }
-  void read(Queue queue, const Region& from, std::span<std::byte> to) override {
-    next().read(queue, from, to);
-    if (!rig_.flips_bits) return;
-    real().drain();
+  void write(std::span<const std::byte> from, const Region& to) override {
+    simulator() != nullptr ? simulator()->write(from, to) : next().write(from, to);
+  }
+  void read(const Region& from, std::span<std::byte> to) override {
+    next().read(from, to);
+    if (!rig().flips_bits) return;
+    drain();
     to.back() ^= std::byte{1};
   }
   void copy(const Region& from, const Region& to) override {
     simulator() != nullptr ? simulator()->copy(from, to) : next().copy(from, to);
   }
   void zero(const Region& region) override {
-    if (region.offset + region.size > rig_.entry.traits.fill_reach) throw DeviceFailed("a fill went out of reach");
+    if (region.offset + region.size > rig().entry.traits.fill_reach) throw DeviceFailed("a fill went out of reach");
     simulator() != nullptr ? simulator()->write(std::vector<std::byte>(region.size), region) : next().zero(region);
   }
 
-  std::shared_ptr<Event> mark(Queue queue) override { return counted(next().mark(queue)); }
-  // A wait is one call however long it polls, so that a job has the same calls each time.
-  bool reached(const Event& event) override {
-    if (!real().reached(event)) return false;
-    next();
-    return true;
+  std::shared_ptr<Marker> mark() override { return std::make_shared<TestMarker>(rig(), next().mark()); }
+  void hold(const Marker& marker) override {
+    next().hold(static_cast<const TestMarker&>(marker).real());
+    ++rig().holds;
   }
-  void hold(Queue queue, const Event& event) override { next().hold(queue, event); }
   void drain() noexcept override { real_.drain(); }
 
  private:
+  Queue& next() {
+    count_call(rig());
+    return real_;
+  }
+
+  std::unique_ptr<Queue> own_;
+  Queue& real_ = own_ ? *own_ : real_device().runtime().queue();
+};
+
+class TestBackend final : public Backend, Counted {
+ public:
+  using Counted::Counted;
+
+  [[nodiscard]] Handle handle() const override { return {this}; }
+  std::unique_ptr<Queue> open_queue() override { return std::make_unique<TestQueue>(rig()); }
+
+  std::shared_ptr<Memory> allocate(std::size_t size) override {
+    ++rig().allocations;
+    if (size > rig().driver_memory) throw OutOfMemory("the driver has no more");
+    return counted(simulator() != nullptr ? simulator()->allocate(size) : next().allocate(size), size);
+  }
+  std::shared_ptr<Memory> allocate_pinned(std::size_t size) override {
+    ++rig().pinned_allocations;
+    return counted(next().allocate_pinned(size));
+  }
+
+  std::shared_ptr<Module> compile(const std::string& source) override {
+    next();
+    ++rig().compiles;
+    return counted(compile_once(source));
+  }
+  std::string binary(const Module& module) override { return next().binary(module); }
+  std::shared_ptr<Module> load(const std::string& binary) override {
+    ++rig().loads;
+    return counted(next().load(binary));
+  }
+
+ private:
   Backend& next() {
-    const std::size_t call = ++rig_.calls;
-    const bool lost = rig_.fault == Rig::Fault::lost_device && rig_.failing_call != 0 && call > rig_.failing_call;
-    if (call != rig_.failing_call && !lost) return real_;
-    if (rig_.fault == Rig::Fault::out_of_memory) throw OutOfMemory("a planted fault");
-    throw DeviceFailed("a planted fault");
+    count_call(rig());
+    return real();
   }
 
-  template <class Handle>
-  std::shared_ptr<Handle> counted(const std::shared_ptr<Handle>& handle) {
-    ++rig_.live_handles;
-    return {handle.get(), [handle, &rig = rig_](Handle*) { --rig.live_handles; }};
+  template <class Object>
+  std::shared_ptr<Object> counted(const std::shared_ptr<Object>& object, std::size_t size = 0) {
+    ++rig().live_handles;
+    rig().driver_memory -= size;
+    return {object.get(), [kept = object, size, &counts = rig()](Object*) mutable {
+              kept.reset();
+              counts.driver_memory += size;
+              --counts.live_handles;
+            }};
   }
-
-  Rig& rig_;
-  Backend& real_ = real();
 };
 
 std::string increment_source(const Variant& variant) {
@@ -167,7 +229,7 @@ const Device& device_with_both_cores() {
 
 std::set<std::string> kernels_run_by(const Recipe& recipe) {
   const Program program(shared_rig().device, recipe);
-  const auto module = program.device().runtime().program_slot(recipe.name).module;
+  const auto module = program.device().runtime().context().program_slot(recipe.name).module;
   std::set<std::string> kernels;
   for (const Rig::Launch& launch : shared_rig().rig.launches) {
     if (launch.module == module.get()) kernels.insert(launch.kernel);

@@ -22,6 +22,8 @@ struct Rig {
     std::string kernel;
     std::size_t groups = 0;
     const detail::Module* module = nullptr;
+    double operations = 0;
+    std::vector<std::byte> values{};  ///< All its arguments but the buffers.
   };
 
   /// The call of this number fails, counted from 1. After a lost device, all later ones do too.
@@ -29,12 +31,17 @@ struct Rig {
   std::atomic<Fault> fault = Fault::failure;
   std::atomic<bool> flips_bits = false;  ///< In all that is read back.
 
+  std::atomic<std::size_t> driver_memory = ~std::size_t{0};  ///< What the driver has left, whatever the device's size.
+  /// While this is set, no marker is seen to be reached, and a wait for one is a std::logic_error.
+  std::atomic<bool> stalls = false;
+
   std::atomic<std::size_t> calls = 0;
-  std::atomic<int> live_handles = 0;  ///< Back ends, memory, modules and events.
+  std::atomic<int> live_handles = 0;  ///< Back ends, queues, memory, modules and markers.
   std::atomic<int> allocations = 0;
   std::atomic<int> pinned_allocations = 0;
   std::atomic<int> compiles = 0;
   std::atomic<int> loads = 0;
+  std::atomic<int> holds = 0;
   std::mutex mutex;
   std::vector<Launch> launches;
 

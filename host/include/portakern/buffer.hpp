@@ -13,6 +13,7 @@ static_assert(sizeof(std::size_t) == 8, "portakern needs a 64-bit host");
 
 namespace detail {
 
+class Marker;
 class Memory;
 class Runtime;
 

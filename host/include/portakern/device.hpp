@@ -31,11 +31,37 @@ struct DeviceInfo {
 /// Every device of both back ends, best first. A platform that fails to answer is left out.
 std::vector<DeviceInfo> list_devices();
 
+/// A point in a Device's queue. Any thread may use it.
+class Event {
+ public:
+  /// One that is done.
+  Event() = default;
+  // No move operations, so that an Event never forgets its work.
+  Event(const Event&) = default;
+  Event& operator=(const Event&) = default;
+
+  /// Both throw DeviceFailed if work before it has failed.
+  void wait() const;
+  [[nodiscard]] bool done() const;
+
+  /// For the library's own use.
+  Event(std::shared_ptr<detail::Runtime> runtime, std::shared_ptr<detail::Marker> marker)
+      : runtime_(std::move(runtime)), marker_(std::move(marker)) {}
+  [[nodiscard]] const detail::Marker* marker() const { return marker_.get(); }
+
+ private:
+  friend class Device;
+
+  std::shared_ptr<detail::Runtime> runtime_;
+  std::shared_ptr<detail::Marker> marker_;
+};
+
 /// A handle to one device and its in-order queue. Copies share both, and any thread may use any copy.
 ///
 /// Throughout the library, inputs come before outputs, and:
 /// - A call on views is queued and returns at once. A call with host memory returns when that memory is done with.
-/// - An output may start where an input starts. Any other overlap, or a view of another Device, is a BadArgument.
+/// - An output may start where an input starts. Any other overlap is a BadArgument.
+/// - So is a view of another Device, unless the two share a context, as those of new_queue() do.
 class Device {
  public:
   /// Opens the best device that matches `spec`: "gpu", "cpu", "opencl", "cuda", "opencl:N", "cuda:N", or part of
@@ -51,6 +77,10 @@ class Device {
   Device& operator=(const Device&) = default;
 
   [[nodiscard]] const DeviceInfo& info() const;
+
+  /// Another queue on the same context: it shares views, pinned memory, keys, built programs and the memory budget.
+  /// Two queues run side by side, so order their work on the same data with events.
+  [[nodiscard]] Device new_queue() const;
 
   /// The content is unspecified. Throws LimitExceeded past the largest buffer, and OutOfMemory.
   template <class T>
@@ -90,12 +120,28 @@ class Device {
     copy_bytes(from.region(), to.region());
   }
 
+  /// With a PinnedBuffer's memory, these are queued and return at once. The buffer may die meanwhile, but its content
+  /// is the copy's until the event is done. With any other memory, they wait as copy() does.
+  template <class T>
+  Event copy_async(std::type_identity_t<std::span<const T>> from, const View<T>& to) const {
+    static_assert(!std::is_const_v<T>);
+    return write_bytes_async(std::as_bytes(from), to.region());
+  }
+  template <class T>
+  Event copy_async(const View<T>& from, std::span<std::remove_const_t<T>> to) const {
+    return read_bytes_async(from.region(), std::as_writable_bytes(to));
+  }
+
   template <class T>
   void zero(const View<T>& view) const {
     static_assert(!std::is_const_v<T>);
     zero_bytes(view.region());
   }
 
+  /// The end of all that has been queued.
+  [[nodiscard]] Event record() const;
+  /// Holds this queue's later work until `event`, of the same context, is done. The host does not wait.
+  void wait(const Event& event) const;
   /// Waits for all that has been queued.
   void finish() const;
 
@@ -113,6 +159,8 @@ class Device {
   [[nodiscard]] std::shared_ptr<void> allocate_pinned_bytes(std::size_t size) const;
   void write_bytes(std::span<const std::byte> from, const detail::Region& to) const;
   void read_bytes(const detail::Region& from, std::span<std::byte> to) const;
+  Event write_bytes_async(std::span<const std::byte> from, const detail::Region& to) const;
+  Event read_bytes_async(const detail::Region& from, std::span<std::byte> to) const;
   void copy_bytes(const detail::Region& from, const detail::Region& to) const;
   void zero_bytes(const detail::Region& region) const;
 

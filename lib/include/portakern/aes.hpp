@@ -34,6 +34,9 @@ class Aes {
   Aes(const Aes&) = default;
   Aes& operator=(const Aes&) = default;
 
+  /// The same key, whose calls go on another queue of its context: see Device::new_queue. Nothing is copied.
+  [[nodiscard]] Aes on(const Device& device) const;
+
   [[nodiscard]] const Device& device() const;
   [[nodiscard]] bool is_constant_time() const;
 
@@ -80,6 +83,9 @@ class AesXts {
  public:
   /// The data's key, then the tweak's: 32, 48 or 64 bytes in all. The two should differ.
   AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing = Timing::fastest);
+
+  /// As Aes::on.
+  [[nodiscard]] AesXts on(const Device& device) const;
 
   [[nodiscard]] const Device& device() const { return data_.device(); }
   [[nodiscard]] bool is_constant_time() const { return data_.is_constant_time(); }

@@ -3,6 +3,7 @@
 // AES-GCM, after SP 800-38D. An IV has one byte or more, best 12, and is never used twice under one key. A tag has 12
 // to 16 bytes. A message of more than max_gcm_size bytes is a LimitExceeded, or in a batch on the device a bad item.
 // Decryption checks the tag first: the output of a message with a wrong tag is zeros, and never was anything else.
+// A tag overlaps no text that the call writes, and in encryption no text at all.
 
 #include <cstddef>
 #include <cstdint>
@@ -46,12 +47,17 @@ struct GcmMessage {
 enum class GcmStatus : std::uint8_t {
   done,
   wrong_tag,
-  bad_message,  ///< A part lies outside its bytes, the IV is empty, or the output overlaps the input in part. Skipped.
+  /// A part lies outside its bytes, the IV is empty, or the output or the tag overlaps what it may not; or, to encrypt,
+  /// it has the same `iv` and `iv_size` as a neighbour. It is skipped.
+  bad_message,
 };
 
 /// Fewer than 2^32 messages under one key. The IVs, the associated data and the tags may lie in the same memory as the
 /// texts, as framing between them; bytes outside the outputs and the tags are left alone. What one message writes, no
-/// other reads or writes: that is not checked.
+/// other reads or writes: that is not checked. The lists of messages and statuses lie apart from all that is written.
+///
+/// Neighbours that name the same associated data have it hashed once. Launches are sized for the bytes of `ivs` and
+/// `aad`, so they grow longer if the messages name those many times over in any other way.
 struct GcmBatch {
   View<const GcmMessage> messages{};
   View<const std::uint8_t> ivs{};
@@ -81,6 +87,9 @@ void decrypt_gcm(const Aes& aes, const HostGcmBatch& batch, std::span<const std:
                  std::span<const std::uint8_t> tags, std::span<std::uint8_t> out, std::span<GcmStatus> statuses = {});
 
 /// Encrypts one message, given in pieces of any sizes. In each, `in` and `out` have the same size.
+///
+/// Here and in GcmDecryptor, a call whose arguments are refused changes nothing. After a fault of the device or a lack
+/// of memory, the object is either as it was, or every later call is a BadArgument.
 class GcmEncryptor {
  public:
   GcmEncryptor(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad = {});

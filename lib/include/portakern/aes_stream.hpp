@@ -16,6 +16,8 @@ enum class Padding { none, pkcs7 };
 ///
 /// It holds back what is short of a block or a sector, and when it removes padding, the last block. Those bytes and
 /// CBC's chain are kept on the host, so a call on views waits whenever it has to fetch them.
+///
+/// A call whose arguments are refused changes nothing. After any other exception, every call is a BadArgument.
 class AesStream {
  public:
   [[nodiscard]] static AesStream ecb(const Aes& aes, Direction direction, Padding padding = Padding::pkcs7);

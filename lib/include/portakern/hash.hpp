@@ -66,7 +66,10 @@ class Messages {
     View<const std::uint64_t> bit_lengths{};
     std::uint64_t base = 0;  // The offset of bytes[0].
   };
-  [[nodiscard]] const Parts& parts() const { return parts_; }
+  [[nodiscard]] const Parts& parts() const {
+    intact_.check();
+    return parts_;
+  }
 
  private:
   Messages(const View<const std::uint8_t>& bytes, const View<const std::uint32_t>& offsets,
@@ -74,6 +77,7 @@ class Messages {
       : parts_{bytes, offsets, shape} {}
 
   Parts parts_;
+  detail::Intact intact_;
 };
 
 /// The same in host memory, which outlives this object. There may be any number.
@@ -114,12 +118,16 @@ class HostMessages {
     std::span<const std::uint64_t> bit_lengths{};
     std::vector<std::span<const std::uint8_t>> list{};
   };
-  [[nodiscard]] const Parts& parts() const { return parts_; }
+  [[nodiscard]] const Parts& parts() const {
+    intact_.check();
+    return parts_;
+  }
 
  private:
   explicit HostMessages(Parts parts) : parts_(std::move(parts)) {}
 
   Parts parts_;
+  detail::Intact intact_;
 };
 
 /// Writes each message's digest, in the messages' order. `digests` has exactly the room for them.

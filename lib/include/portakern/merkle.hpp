@@ -44,6 +44,7 @@ class MerkleHasher {
  public:
   MerkleHasher(const Device& device, MerkleScheme scheme);
 
+  /// After an exception, it is as it was.
   void update(std::span<const std::uint8_t> leaf_hashes);
   /// The root of all so far. More may follow.
   [[nodiscard]] MerkleNode finish() const;
@@ -54,6 +55,7 @@ class MerkleHasher {
   unsigned subtree_height_;
   std::vector<std::uint8_t> subtree_roots_;
   std::vector<std::uint8_t> pending_;
+  detail::Intact intact_;
 };
 
 }  // namespace portakern

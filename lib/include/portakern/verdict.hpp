@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <portakern/device.hpp>
+#include <portakern/intact.hpp>
 
 namespace portakern {
 
@@ -23,6 +24,7 @@ class [[nodiscard]] Verdict {
   Device device_;
   View<std::uint32_t> word_;
   std::function<void(std::size_t)> refuse_;
+  detail::Intact intact_;
 };
 
 }  // namespace portakern
