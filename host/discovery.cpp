@@ -5,7 +5,7 @@
 #include <string>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/settings.hpp"
 #include "host/text.hpp"
@@ -17,6 +17,14 @@ auto rank(const DeviceEntry& entry) {
   const bool gpu = entry.info.type == DeviceType::gpu;
   return std::tuple(entry.traits.last_resort, !gpu, gpu && !entry.traits.discrete, entry.info.type != DeviceType::cpu,
                     entry.traits.language != Language::opencl);
+}
+
+bool matches(const DeviceInfo& info, std::string_view spec) {
+  const std::string wanted = lower_case(spec);
+  if (wanted == "gpu") return info.type == DeviceType::gpu;
+  if (wanted == "cpu") return info.type == DeviceType::cpu;
+  if (wanted == "opencl" || wanted == "cuda") return info.backend == wanted;
+  return info.spec == wanted || lower_case(info.name).find(wanted) != std::string::npos;
 }
 
 // Both of NVIDIA's drivers list all of its cards, so a second back end would only bring the same ones again.
@@ -52,18 +60,19 @@ std::vector<DeviceEntry> find_devices() {
   return devices;
 }
 
-bool matches(const DeviceInfo& info, std::string_view spec) {
-  const std::string wanted = lower_case(spec);
-  if (wanted == "gpu") return info.type == DeviceType::gpu;
-  if (wanted == "cpu") return info.type == DeviceType::cpu;
-  if (wanted == "opencl" || wanted == "cuda") return info.backend == wanted;
-  return info.spec == wanted || lower_case(info.name).find(wanted) != std::string::npos;
+std::vector<DeviceEntry> matching(const std::vector<DeviceEntry>& devices, std::string_view spec) {
+  const bool is_place = spec.size() == 1 && spec[0] >= '0' && spec[0] <= '9';
+  std::vector<DeviceEntry> found;
+  for (std::size_t place = 0; place < devices.size(); ++place) {
+    if (is_place ? spec == std::to_string(place) : matches(devices[place].info, spec)) found.push_back(devices[place]);
+  }
+  return found;
 }
 
 DeviceEntry choose_device(const std::vector<DeviceEntry>& devices, std::string_view spec) {
-  const auto found = std::ranges::find_if(devices, [&](const DeviceEntry& entry) { return matches(entry.info, spec); });
-  if (found == devices.end()) refuse_spec(devices, spec);
-  return *found;
+  const auto found = matching(devices, spec);
+  if (found.empty()) refuse_spec(devices, spec);
+  return found.front();
 }
 
 std::vector<DeviceEntry> choose_devices(const std::vector<DeviceEntry>& devices, std::string_view specs) {
@@ -85,9 +94,8 @@ std::vector<DeviceEntry> choose_devices(const std::vector<DeviceEntry>& devices,
 std::vector<DeviceEntry> devices_to_share(const std::vector<DeviceEntry>& devices, std::string_view spec) {
   if (lower_case(spec) == "all" || spec.find(',') != std::string_view::npos) return choose_devices(devices, spec);
   const DeviceEntry best = choose_device(devices, spec);
-  return each_card_once(devices, [&](const DeviceEntry& entry) {
-    return matches(entry.info, spec) && entry.info.type == best.info.type &&
-           entry.traits.discrete == best.traits.discrete;
+  return each_card_once(matching(devices, spec), [&](const DeviceEntry& entry) {
+    return entry.info.type == best.info.type && entry.traits.discrete == best.traits.discrete;
   });
 }
 
@@ -102,7 +110,9 @@ void refuse_spec(const std::vector<DeviceEntry>& devices, std::string_view spec)
         "pocl-opencl-icd)");
   }
   std::string message = fmt::format("no device matches '{}'. The devices are:", spec);
-  for (const DeviceEntry& entry : devices) message += fmt::format("\n  {}  {}", entry.info.spec, entry.info.name);
+  for (std::size_t place = 0; place < devices.size(); ++place) {
+    message += fmt::format("\n  {}  {}  {}", place, devices[place].info.spec, devices[place].info.name);
+  }
 #ifndef PORTAKERN_CUDA
   if (lower_case(spec).starts_with("cuda"))
     message += "\nThis build has no CUDA: configure it with -DPORTAKERN_CUDA=ON";

@@ -15,8 +15,8 @@ std::vector<DeviceEntry> find_cuda_devices();
 std::vector<DeviceEntry> find_devices();
 void sort_best_first(std::vector<DeviceEntry>& devices);
 
-/// An empty spec matches any device.
-bool matches(const DeviceInfo& info, std::string_view spec);
+/// Those of `devices` that `spec` names. An empty spec names all, and one digit the one at that place, from 0.
+std::vector<DeviceEntry> matching(const std::vector<DeviceEntry>& devices, std::string_view spec);
 
 /// The first of `devices` that matches `spec`.
 DeviceEntry choose_device(const std::vector<DeviceEntry>& devices, std::string_view spec);

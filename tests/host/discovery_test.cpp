@@ -50,6 +50,15 @@ TEST_CASE("a spec picks the best device that it matches") {
   }
 }
 
+TEST_CASE("one digit is a place in the list, and more are part of a name") {
+  CHECK(choose_device(crowded_machine(), "0").info.spec == "opencl:3");
+  CHECK(choose_device(crowded_machine(), "1").info.spec == "cuda:0");
+  CHECK(choose_device(crowded_machine(), "100").info.spec == "opencl:3");
+  CHECK(choose_devices(crowded_machine(), "2, 3").at(1).info.spec == "opencl:1");
+  CHECK(devices_to_share(crowded_machine(), "1").at(0).info.spec == "cuda:0");
+  CHECK_REFUSED(NoDevice, choose_device(crowded_machine(), "5"), "4  opencl:0  llvmpipe");
+}
+
 TEST_CASE("a spec that matches nothing lists what there is") {
   CHECK_REFUSED(NoDevice, choose_device(crowded_machine(), "opencl:4"), "opencl:2  Iris GPU");
   CHECK_REFUSED(NoDevice, choose_device({}, ""), "pocl-opencl-icd");

@@ -12,7 +12,10 @@
 namespace portakern::tools {
 
 inline void add_device_option(CLI::App& command, std::string& spec) {
-  command.add_option("--device", spec, "gpu, cpu, opencl, cuda, opencl:N, cuda:N or part of a name")->type_name("SPEC");
+  command
+      .add_option("--device", spec,
+                  "gpu, cpu, opencl, cuda, opencl:N, cuda:N, a place in the probe's list from 0, or part of a name")
+      ->type_name("SPEC");
 }
 
 /// CLI11 reads "[a,b]" as a list and "++" as a command's end, and gives an option that ends in "=" the next argument.

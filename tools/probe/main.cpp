@@ -79,18 +79,16 @@ std::vector<std::string> notes_on(const std::vector<DeviceEntry>& entries) {
 int probe(const Options& options) {
   const std::vector<DeviceEntry> entries = detail::find_devices();
   const std::vector<std::string> notes = notes_on(entries);
-  const std::string default_spec = detail::environment("PORTAKERN_DEVICE");
-  const auto default_entry =
-      std::ranges::find_if(entries, [&](const auto& e) { return detail::matches(e.info, default_spec); });
+  const auto defaults = detail::matching(entries, detail::environment("PORTAKERN_DEVICE"));
 
   Json devices = Json::array();
   bool failed = false;
-  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-    if (!detail::matches(entry->info, options.device)) continue;
-    devices.push_back(json_for(entry->info, entry == default_entry));
-    if (!options.json) print_device(entry->info, entry == default_entry);
+  for (const DeviceEntry& entry : detail::matching(entries, options.device)) {
+    const bool is_default = !defaults.empty() && defaults.front().info.spec == entry.info.spec;
+    devices.push_back(json_for(entry.info, is_default));
+    if (!options.json) print_device(entry.info, is_default);
     if (!options.self_test) continue;
-    const Json& results = devices.back()["self_test"] = self_test(*entry, !options.json);
+    const Json& results = devices.back()["self_test"] = self_test(entry, !options.json);
     failed = failed || std::any_of(results.begin(), results.end(), [](const Json& result) { return result != "ok"; });
   }
 

@@ -64,8 +64,9 @@ class Event {
 /// - So is a view of another Device, unless the two share a context, as those of new_queue() do.
 class Device {
  public:
-  /// Opens the best device that matches `spec`: "gpu", "cpu", "opencl", "cuda", "opencl:N", "cuda:N", or part of
-  /// a name in any letter case. An empty spec means PORTAKERN_DEVICE or, without that, any device. Throws NoDevice.
+  /// Opens the best device that matches `spec`: "gpu", "cpu", "opencl", "cuda", "opencl:N", "cuda:N", one digit for
+  /// a place in list_devices(), or part of a name in any letter case. An empty spec means PORTAKERN_DEVICE or, without
+  /// that, any device. Throws NoDevice.
   [[nodiscard]] static Device open(std::string_view spec = {});
 
   /// Opens the best match of each spec in a comma list or, for "all", every device, a card that both back ends see
