@@ -22,6 +22,16 @@ target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_t
                                               OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern_chart portakern-test-child portakern_examples)
 
+# Preloaded into the commands, and so also into a driver's linker, which has no sanitizer.
+foreach(lack threads unnamed_files)
+  add_library(without_${lack} MODULE tools/without_${lack}.cpp)
+  set_target_properties(without_${lack} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  target_compile_options(without_${lack} PRIVATE -fno-sanitize=all)
+  target_link_options(without_${lack} PRIVATE -fno-sanitize=all)
+  target_compile_features(without_${lack} PRIVATE cxx_std_20)
+  add_dependencies(portakern-tests without_${lack})
+endforeach()
+
 add_subdirectory(releases)
 
 if(TARGET portakern_mpi)

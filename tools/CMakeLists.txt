@@ -5,11 +5,14 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
 add_library(portakern_tools_common STATIC
+  common/descriptor.cpp
+  common/draft.cpp
   common/exit_status.cpp
   common/input.cpp
   common/interruption.cpp
   common/lines.cpp
   common/output.cpp
+  common/permissions.cpp
   common/terminal.cpp
   common/text.cpp
   portakern/search/checkpoint.cpp
@@ -38,6 +41,7 @@ portakern_tool(portakern_command portakern
   portakern/bench/limits.cpp
   portakern/bench/modular_rows.cpp
   portakern/bench/search_rows.cpp
+  portakern/calc/batch_reader.cpp
   portakern/calc/calc.cpp
   portakern/calc/powmod_batch.cpp
   portakern/hash/check.cpp

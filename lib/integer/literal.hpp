@@ -1,32 +1,21 @@
 #pragma once
 
-// Numbers as text, on the host. Decimal takes quadratic time here, so it is for short numbers.
+// The one reader of numbers as people write them.
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace portakern::detail {
-
-/// 4096 bits, and the most digits that they have. The device converts longer numbers.
-inline constexpr std::size_t short_number_limbs = 128;
-inline constexpr std::size_t short_number_digits = 1234;
 
 struct Literal {
   bool negative = false;
   bool hex = false;
-  std::string digits;  ///< With no leading zero, so none for 0.
+  std::string digits;       ///< With no leading zero, so none for 0.
+  std::uint64_t zeros = 0;  ///< That follow decimal digits by an exponent. There may be far more than any memory holds.
 };
 
-/// Takes what Integer's constructor takes.
+/// Takes what Integer's constructor takes, in linear time.
 Literal scan_literal(std::string_view text);
-
-/// The magnitude, with no leading zero.
-std::vector<std::uint32_t> limbs_of(const Literal& literal);
-
-std::string hex_text(std::span<const std::uint32_t> limbs, bool negative = false);
-std::string decimal_text(std::span<const std::uint32_t> limbs);
 
 }  // namespace portakern::detail

@@ -1,24 +1,37 @@
 #include <ostream>
+#include <utility>
 
 #include <portakern/integer.hpp>
 
 #include "lib/integer/checks.hpp"
 #include "lib/integer/decimal.hpp"
-#include "lib/integer/literal.hpp"
+#include "lib/integer/short_integer.hpp"
 
 namespace portakern {
+namespace {
+
+Integer magnitude_from(const Device& device, detail::Literal literal) {
+  if (literal.hex || literal.digits.size() + literal.zeros <= detail::short_number_digits) {
+    return Integer::from_limbs(device, detail::limbs_of(literal));
+  }
+  if (literal.zeros == 0) return detail::parse_decimal(device, literal.digits);
+  const std::uint64_t zeros = std::exchange(literal.zeros, 0);
+  detail::check_integer_fits(device, static_cast<double>(literal.digits.size() - 1 + zeros) * detail::log2_of_ten,
+                             "this exponent");
+  return magnitude_from(device, std::move(literal)) * pow(Integer(device, 5), zeros) << zeros;
+}
+
+}  // namespace
 
 Integer::Integer(const Device& device, std::string_view text) : device_(device) {
-  const detail::Literal literal = detail::scan_literal(text);
-  const bool on_host = literal.hex || literal.digits.size() <= detail::short_number_digits;
-  limbs_ =
-      (on_host ? from_limbs(device, detail::limbs_of(literal)) : detail::parse_decimal(device, literal.digits)).limbs_;
+  detail::Literal literal = detail::scan_literal(text);
   negative_ = literal.negative;
+  limbs_ = magnitude_from(device, std::move(literal)).limbs_;
 }
 
 std::string Integer::to_string() const {
+  if (limbs_.size() <= detail::short_number_limbs) return ShortInteger{to_limbs(), negative_}.to_string();
   const std::string minus = sign() < 0 ? "-" : "";
-  if (limbs_.size() <= detail::short_number_limbs) return minus + detail::decimal_text(to_limbs());
   // The digits are the first decimals of (x + 1/2) / 10^digits. The half keeps small errors away from them.
   const auto digits = static_cast<std::size_t>(detail::log2_bound(*this) / detail::log2_of_ten * (1 + 1e-15)) + 1;
   detail::DecimalWriter writer(device_, minus, digits);
@@ -34,6 +47,6 @@ std::ostream& operator<<(std::ostream& stream, const Integer& a) {
   return stream << ((stream.flags() & std::ios::hex) != 0 ? a.to_hex() : a.to_string());
 }
 
-std::string Integer::to_hex() const { return detail::hex_text(to_limbs(), negative_); }
+std::string Integer::to_hex() const { return ShortInteger{to_limbs(), negative_}.to_hex(); }
 
 }  // namespace portakern

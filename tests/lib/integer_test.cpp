@@ -1,5 +1,7 @@
 #include <limits>
 
+#include <portakern/short_integer.hpp>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/gmp.hpp"
 
@@ -80,6 +82,51 @@ TEST_CASE("a stray character is named with its position") {
   CHECK_REFUSED(BadArgument, Integer(device(), "--1"), "'-' at position 2");
   CHECK_REFUSED(BadArgument, Integer(device(), "1\xc2\xa0"), "byte 0xc2");
   for (const char* empty : {"", " ", "-", "0x", "_"}) CHECK_REFUSED(BadArgument, Integer(device(), empty), "no digits");
+}
+
+TEST_CASE("a whole number may have a point, an exponent or bc's wrapping") {
+  for (const auto& [text, value] : {std::pair("7e+21", "7000000000000000000000"),
+                                    {"-1.25E2", "-125"},
+                                    {"1200e-2", "12"},
+                                    {".5e1", "5"},
+                                    {"5.00", "5"},
+                                    {"1.000e3\r\n", "1000"},
+                                    {"-0.0", "0"},
+                                    {"0e999999999999", "0"},
+                                    {"0e-7", "0"},
+                                    {"12\\\n34\\\r\n5", "12345"},
+                                    {"0x1e\\\n3", "483"}}) {
+    CHECK(Integer(device(), text).to_string() == value);
+    CHECK(ShortInteger::parse(text).value_or(ShortInteger{{99}}).to_string() == value);
+  }
+  const std::string digits(1500, '7');
+  CHECK(equals(Integer(device(), "-3e5000"), -mpz_class('3' + std::string(5000, '0'))));
+  CHECK(equals(Integer(device(), digits + ".5e3"), mpz_class(digits + "500")));
+}
+
+TEST_CASE("a fraction, an ambiguous number and a vast exponent are refused with the cause") {
+  for (const char* text : {"1.5e0", "1.5", "1e-1", "10e-2", "1e-999999999999"}) {
+    CHECK_REFUSED(BadArgument, Integer(device(), text), "has a fraction");
+  }
+  for (const char* text : {"1,000,000", "1.000", "1.000.000", "1'000"}) {
+    CHECK_REFUSED(BadArgument, Integer(device(), text), "thousands");
+  }
+  for (const char* text : {"1e", "1e+", "e5", "12e4f"}) CHECK_REFUSED(BadArgument, Integer(device(), text), "with 0x");
+  CHECK_REFUSED(BadArgument, Integer(device(), "1e3\n2"), "give one number");
+  CHECK_REFUSED(BadArgument, Integer(device(), "1\\2"), "'\\' at position 2");
+  CHECK_REFUSED(LimitExceeded, Integer(device(), "1e999999999999"), "the limit is");
+  CHECK_REFUSED(LimitExceeded, Integer(device(), "1e" + std::string(30, '9')), "past the limit");
+}
+
+TEST_CASE("a ShortInteger has up to 4096 bits") {
+  const mpz_class largest = (mpz_class(1) << 4096) - 1;
+  const ShortInteger number = ShortInteger::parse('-' + largest.get_str()).value_or(ShortInteger());
+  CHECK((number.negative && number.limbs == Limbs(128, ~0U)));
+  CHECK(number.to_hex() == "-0x" + largest.get_str(16));
+  CHECK(!ShortInteger::parse(mpz_class(largest + 1).get_str()));
+  CHECK(!ShortInteger::parse("1e999999999999"));
+  CHECK(ShortInteger{{7, 0}}.to_hex() == "0x7");
+  CHECK(ShortInteger{{0, 0}, true}.to_string() == "0");
 }
 
 TEST_CASE("a shift past the limit is refused with the size that was asked for") {

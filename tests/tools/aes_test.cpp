@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/aes.hpp"
 
@@ -115,14 +115,52 @@ TEST_CASE_METHOD(Folder, "an error in aes leaves no output and keeps an old one"
   CHECK(read("old") == "precious");
 }
 
-TEST_CASE_METHOD(Folder, "Ctrl-C leaves no output", "[tools]") {
-  // Job control lets a background command get SIGINT.
-  const auto result = run("set -m; mkfifo pipe; exec 3<>pipe; " + encrypt + R"( -i pipe -o new &
-      for i in $(seq 1200); do ls .portakern-* && break; sleep 0.1; done
-      kill -INT $!; wait $!; echo "status $?")");
-  CHECK_CONTAINS(result.out, ".portakern-");
-  CHECK_CONTAINS(result.out, "status 130");
-  CHECK(names() == Names{"pipe"});
+TEST_CASE_METHOD(Folder, "a key may be wrapped or spaced as tools print it, and base64 is named", "[tools]") {
+  const std::string long_key = key + "101112131415161718191a1b1c1d1e1f";
+  const Bytes expected = openssl_encrypt("ecb", from_hex(long_key), {}, {}, true);
+  const std::string command = "portakern aes encrypt --mode ecb ";
+  write("wrapped", long_key.substr(0, 60) + "\r\n" + long_key.substr(60) + "\r\n");
+  write("raw", from_hex(long_key));
+  for (const std::string option :
+       {"--key-file wrapped", "--key \"$(od -An -v -tx1 raw)\"", "--key $(echo $(od -An -v -tx1 raw) | tr ' ' :)"}) {
+    CHECK(bytes_of(output_of(*this, command + option)) == expected);
+  }
+  check_fails(*this, "base64 raw >text; " + command + "--key-file text", 2, "looks like base64");
+  check_fails(*this, command + "--key $(head -c 24 raw | base64)", 2, "looks like base64");
+  check_fails(*this, command + "--key '0 " + long_key.substr(1) + "'", 2, "' ' at position 2");
+  check_fails(*this, "echo " + key + " | " + command + "--key-file /dev/stdin", 2, "both come from standard input");
+}
+
+TEST_CASE_METHOD(Folder, "aes decrypt refuses a file that OpenSSL made from a password", "[tools]") {
+  write("plain", Bytes(100));
+  output_of(*this, "openssl enc -aes-128-ctr -pbkdf2 -k word -in plain -out salted && base64 salted >text");
+  const std::string options = " --key " + key + " --iv " + key + " --mode ";
+  check_fails(*this, "portakern aes decrypt -i salted" + options + "ctr", 2, "OpenSSL made salted from a password");
+  check_fails(*this, "cat text | portakern aes decrypt" + options + "gcm", 2, "from a password");
+  output_of(*this, "portakern aes encrypt -i salted" + options + "ctr | portakern aes decrypt" + options +
+                       "ctr | cmp - salted");
+}
+
+TEST_CASE_METHOD(Folder, "aes decrypt asks for the IV that encrypted the file", "[tools]") {
+  for (const std::string mode : {"cbc", "ctr", "gcm"}) {
+    check_fails(*this, "portakern aes decrypt --key " + key + " --mode " + mode, 2, "the one that encrypted the file");
+  }
+}
+
+TEST_CASE_METHOD(Folder, "GCM writes no plaintext of a file that changes after its tag was checked", "[tools]") {
+  const Bytes plain((32 << 20) + (2 << 20), 'a');
+  const Sealed sealed = openssl_encrypt_gcm(from_hex(key), Bytes(12), {}, plain);
+  write("text", sealed.text);
+  write("tag", sealed.tag);
+  // The first byte of output shows that the second pass has begun, and the full pipe holds it in its first piece.
+  const auto result =
+      run("cat tag >>text; portakern aes decrypt --mode gcm --key " + key + " --iv " + std::string(24, '0') +
+          " -i text | { dd bs=1 count=1; printf changed | dd of=text bs=1M seek=33 conv=notrunc; cat; } >out");
+  CHECK(result.status == 1);
+  CHECK_CONTAINS(result.err, "has changed since its tag was checked");
+  const std::string out = read("out");
+  CHECK(!out.empty());
+  CHECK(out.find_first_not_of('a') == std::string::npos);
 }
 
 }  // namespace

@@ -41,10 +41,38 @@ TEST_CASE_METHOD(Folder, "calc powmod takes one problem, or a line for each", "[
   check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch - -o out", 2,
               "line 2: the modulus is zero");
   check_fails(*this, "echo 1 -2 3 | portakern calc powmod --batch -", 2, "line 1: the exponent is negative");
-  check_fails(*this, "echo 1,2,3 | portakern calc powmod --batch -", 2,
-              "line 1: give a base, an exponent and a modulus");
+  check_fails(*this, "echo 1 2 | portakern calc powmod --batch -", 2, "line 1: give a base, an exponent and a modulus");
   check_fails(*this, "echo 1 2 ff | portakern calc powmod --batch -", 2, "line 1: modulus: 'f' at position 1");
   check_fails(*this, "portakern calc add --batch lines", 2, "--batch is for powmod");
+}
+
+TEST_CASE_METHOD(Folder, "calc takes numbers as bc, spreadsheets and pipes give them", "[tools]") {
+  write("wrapped", "1234\\\n5678\\\r\n90\n");
+  CHECK(output_of(*this, "portakern calc add @wrapped 7e+21") == "7000000000001234567890\n");
+  CHECK(output_of(*this, "echo 5 | portakern calc mul - -1.5E3") == "-7500\n");
+  check_fails(*this, "portakern calc add 1.5e0 1", 2, "operand 1: the number has a fraction");
+  check_fails(*this, "portakern calc add 1,000,000 1", 2, "separators of thousands");
+  check_fails(*this, "portakern calc add 1 1e999999999999", 2, "operand 2: this exponent takes a number of");
+  check_fails(*this, "echo 5 | portakern calc mul - @-", 2, "only one operand");
+}
+
+TEST_CASE_METHOD(Folder, "a batch may be saved by a spreadsheet, or wrapped by bc", "[tools]") {
+  write("lines", "2,5,1e1,\n,,\n3; 2; 7.0\n\"2\",\"3\",\"5\"\n1\\\r\n2 1 1\\\n00\n");
+  CHECK(output_of(*this, "portakern calc powmod --batch lines") == "2\n2\n3\n12\n");
+  for (const std::string line : {"1,000 2,000 7", "1,000;2;7", R"("1,000",2,7)"}) {
+    check_fails(*this, "echo '" + line + "' | portakern calc powmod --batch -", 2, "separators of thousands");
+  }
+}
+
+TEST_CASE_METHOD(Folder, "a batch prints the results before a line that is past a limit", "[tools]") {
+  std::string wrapped;
+  for (int i = 0; i < 20'000; ++i) wrapped += std::string(68, '1') + "\\\n";
+  for (const std::string& line : {std::string(1'100'000, '1'), wrapped, std::string("1e999999999999")}) {
+    write("lines", "2 5 6\n2 3 5\n" + line + " 1 7\n");
+    const auto result = run("portakern calc powmod --batch lines");
+    CHECK((result.status == 2 && result.out == "2\n3\n"));
+    CHECK_CONTAINS(result.err, "the limit is");
+  }
 }
 
 TEST_CASE_METHOD(Folder, "pi prints its decimals, and refuses a count that is none or too large", "[tools]") {

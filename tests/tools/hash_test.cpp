@@ -108,6 +108,36 @@ TEST_CASE_METHOD(Folder, "hash names the file, the line and the cause of an erro
   CHECK_CONTAINS(result.err, "cannot read .: Is a directory");
 }
 
+TEST_CASE_METHOD(Folder, "hash leaves its own output out of a list", "[tools]") {
+  write("a", "text");
+  CHECK(output_of(*this, "portakern hash -r . >SUMS && portakern hash -c SUMS") == "./a: OK\n");
+  CHECK(output_with_warning(*this, "portakern hash * >SUMS && portakern hash -c SUMS", "SUMS is the output") ==
+        "a: OK\n");
+  output_of(*this, "portakern hash a >>a");
+  CHECK(read("a") == "text" + hex_of(openssl_sha256(bytes_of("text"))) + "  a\n");
+}
+
+TEST_CASE_METHOD(Folder, "hash -r names a link that leads nowhere, and goes on", "[tools]") {
+  write("a", "");
+  const std::string list = output_of(*this, "sha256sum ./a");
+  CHECK(output_with_warning(*this, "ln -s gone dangling; portakern hash -r .", "./dangling leads to no file") == list);
+  CHECK(output_with_warning(*this, "ln -s loop loop; portakern hash -r .", "./loop leads to no file") == list);
+}
+
+TEST_CASE_METHOD(Folder, "lines that end in a CR alone are one line, with a warning", "[tools]") {
+  write("old", "ada\rgrace\r");
+  const std::string warning = "old, line 1: a CR alone ends no line";
+  CHECK(output_with_warning(*this, "portakern hash --lines old", warning) == digest_lines({"ada\rgrace"}));
+  CHECK(output_with_warning(*this, "portakern merkle --rfc6962 old", warning) ==
+        hex_of(plain_merkle_leaf(MerkleScheme::rfc6962, bytes_of("ada\rgrace"))) + '\n');
+  CHECK(run(R"(printf 'ada\r\ngrace\r\n' | portakern hash --lines)").err.empty());
+}
+
+TEST_CASE_METHOD(Folder, "a blank last line is hashed, with a warning", "[tools]") {
+  CHECK(output_with_warning(*this, R"(printf 'ada\n\n' | portakern hash --lines)", "line 2: the last line is blank") ==
+        digest_lines({"ada", ""}));
+}
+
 TEST_CASE_METHOD(Folder, "merkle takes leaves' data or hashes", "[tools]") {
   for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
     const bool is_bitcoin = scheme == MerkleScheme::bitcoin;

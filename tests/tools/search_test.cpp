@@ -77,6 +77,20 @@ TEST_CASE_METHOD(Folder, "a search goes on from its checkpoint after a signal, a
   CHECK((output_of(*this, "sort -nu hits") == output_of(*this, fmt::format("{} --count {}", endless, place()))));
 }
 
+TEST_CASE_METHOD(Folder, "a search holds its checkpoint against a second one, and outlives a hang-up under nohup",
+                 "[tools]") {
+  const std::string endless = search + "--zero-bits 200 --checkpoint place";
+  const auto result = run(fmt::format(R"(
+      await_save() {{ old=$(cat place); for i in {{1..1200}}; do [[ $(cat place) == "$old" ]] && kill -0 $! || break; sleep 0.1; done; }}
+      nohup {0} & await_save; await_save
+      timeout 60 {0}; echo second $?
+      kill -HUP $!; await_save; await_save; kill $!; wait $!; echo first $?
+      {0} & await_save; kill $!; wait $!; echo third $?)",
+                                      endless));
+  CHECK(result.out == "second 2\nfirst 143\nthird 143\n");
+  CHECK_CONTAINS(result.err, "place is in use by another search");
+}
+
 TEST_CASE_METHOD(Folder, "a checkpoint of version 1 opens, and any other file is refused and left as it is",
                  "[tools]") {
   const std::string puzzle = hex_of(openssl_sha256(bytes_of("sha256\n68656c6c6f\ndecimal\n21\nzero-bits 8\n")));

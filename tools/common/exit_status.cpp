@@ -4,9 +4,12 @@
 #include <iostream>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
+
+#include "tools/common/descriptor.hpp"
+#include "tools/common/interruption.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -32,6 +35,8 @@ void complain(std::string_view message) {
 }
 
 int run_reporting_errors(std::string_view program, const std::function<int()>& body) noexcept {
+  keep_signals_ignored();
+  reserve_standard_descriptors();
   try {
     const int status = body();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw FileError("write", "standard output");

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
 
@@ -24,7 +24,7 @@ int leave_open(std::FILE* /*file*/) { return 0; }
 
 Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : path), file_(stdin, leave_open) {
   if (path == "-") return;
-  file_ = {std::fopen(path.c_str(), "rb"), std::fclose};
+  file_ = {std::fopen(path.c_str(), "rbe"), std::fclose};
   if (!file_) throw FileError("read", name_);
 }
 
@@ -44,6 +44,7 @@ std::size_t Input::read(std::span<std::uint8_t> bytes) {
 void Input::prepare_second_pass() {
   if (size() > 0) {
     second_start_ = ftello(file_.get());
+    rereads_in_place_ = true;
     return;
   }
   std::error_code error;

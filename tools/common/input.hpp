@@ -16,6 +16,7 @@ class Input {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is_standard_input() const { return file_.get() == stdin; }
+  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
   /// Zero unless it is a regular file.
   [[nodiscard]] std::uint64_t size() const;
 
@@ -26,6 +27,8 @@ class Input {
   /// private temporary file that has no name.
   void prepare_second_pass();
   void start_second_pass();
+  /// Whether the second pass reads a file that others can change.
+  [[nodiscard]] bool rereads_in_place() const { return rereads_in_place_; }
 
   /// A whole text, without its byte-order mark. One of more than `limit` bytes is a LimitExceeded.
   std::string read_text(std::size_t limit);
@@ -38,6 +41,7 @@ class Input {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_{nullptr, std::fclose};
   std::int64_t second_start_ = 0;
+  bool rereads_in_place_ = false;
 };
 
 }  // namespace portakern::tools

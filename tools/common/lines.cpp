@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
+
+#include "tools/common/exit_status.hpp"
 
 namespace portakern::tools {
 
@@ -23,7 +25,11 @@ std::optional<LineReader::Part> LineReader::read_part() {
   // Within a line, that CR stays unread, since an LF may follow.
   unread_.remove_prefix(has_line_end ? end + 1 : at_end_ ? unread_.size() : part.text.size());
   in_line_ = !part.ends_line;
-  last_part_ = part.text;
+  if (!has_warned_ && part.text.find('\r') != std::string_view::npos) {
+    has_warned_ = true;
+    complain(fmt::format("warning: {}: a CR alone ends no line; if it should, save the text with LF or CRLF line ends",
+                         where()));
+  }
   return part;
 }
 
@@ -35,11 +41,7 @@ std::optional<std::string_view> LineReader::read_line() {
   return part->text;
 }
 
-std::string LineReader::where() const {
-  const bool has_lone_cr = last_part_.find('\r') != std::string_view::npos;
-  return fmt::format("{}, line {}{}", input_.name(), line_number_,
-                     has_lone_cr ? " (a CR alone ends no line; save it with LF or CRLF)" : "");
-}
+std::string LineReader::where() const { return fmt::format("{}, line {}", input_.name(), line_number_); }
 
 void LineReader::refill() {
   const std::size_t kept = unread_.size();

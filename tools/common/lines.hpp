@@ -10,7 +10,8 @@
 
 namespace portakern::tools {
 
-/// The lines of a text, without their LF or CRLF or the text's byte-order mark, in bounded memory.
+/// The lines of a text, without their LF or CRLF or the text's byte-order mark, in bounded memory. The first CR
+/// within a line gets a warning.
 class LineReader {
  public:
   static constexpr std::size_t longest_part = std::size_t{1} << 20;
@@ -39,7 +40,7 @@ class LineReader {
   Input& input_;
   std::vector<char> buffer_;
   std::string_view unread_;
-  std::string_view last_part_;
+  bool has_warned_ = false;
   bool at_end_ = false;
   bool in_line_ = false;
   std::uint64_t line_number_ = 0;

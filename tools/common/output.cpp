@@ -4,85 +4,131 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
-#include <random>
-#include <utility>
+#include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <portakern/error.hpp>
 
 #include "tools/common/exit_status.hpp"
-#include "tools/common/interruption.hpp"
+#include "tools/common/permissions.hpp"
 
 namespace portakern::tools {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> draft_to_remove = nullptr;
+int leave_open(std::FILE* /*file*/) { return 0; }
 
-extern "C" void remove_draft_and_die(int signal) {
-  if (const char* draft = draft_to_remove.load()) unlink(draft);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+struct stat status_of(int descriptor) {
+  struct stat status {};
+  fstat(descriptor, &status);
+  return status;
 }
 
-void remove_draft_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
-    struct sigaction now {};
-    sigaction(signal, nullptr, &now);
-    // An ignored signal, as under nohup, and a held one end nothing.
-    if (now.sa_handler != SIG_IGN && !HeldInterruption::holds(now.sa_handler))
-      std::signal(signal, remove_draft_and_die);
-  }
-  std::signal(SIGXFSZ, SIG_IGN);  // The write fails instead.
+// Empty if it is not there.
+fs::path real_folder_of(const fs::path& path) {
+  std::error_code unknown;
+  return fs::canonical(path.has_parent_path() ? path.parent_path() : ".", unknown);
+}
+
+// Such a link stands for an open file. Its text is at best a name that the file once had.
+bool names_a_descriptor(const fs::path& path) {
+  const fs::path folder = real_folder_of(path);
+  return folder.string().starts_with("/proc/") && folder.filename() == "fd";
 }
 
 // A link is written through, even one to a file that is not there yet.
 fs::path behind_links(fs::path path) {
   constexpr int most_links = 40;
-  for (int i = 0; i < most_links && fs::is_symlink(path); ++i) path = path.parent_path() / fs::read_symlink(path);
+  std::error_code unknown;
+  for (int i = 0; i < most_links && fs::is_symlink(path, unknown) && !names_a_descriptor(path); ++i) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
   return path;
+}
+
+// A copy of our own descriptor shares its place in the file. Another process's can only be opened anew.
+int open_descriptor(const fs::path& path) {
+  std::error_code unknown;
+  if (!real_folder_of(path).string().starts_with((fs::canonical("/proc/self", unknown) / "").string())) {
+    return open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  }
+  const std::string text = path.filename();
+  int number = -1;
+  const bool is_number =
+      std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size();
+  // One that closes on exec cannot have come from the parent.
+  if (is_number && fcntl(number, F_GETFD) == 0 && (fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+    return fcntl(number, F_DUPFD_CLOEXEC, 0);
+  }
+  errno = EBADF;
+  return -1;
 }
 
 }  // namespace
 
-Output::Output(const std::string& path) : name_(path == "-" ? "standard output" : path) {
-  if (path == "-") return;
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT || path.empty()) throw FileError("write", name_);
-  if (exists && !S_ISREG(old.st_mode)) {
-    file_ = std::fopen(path.c_str(), "wb");
-    if (file_ == nullptr) throw FileError("write", name_);
-    return;
+Output::Output(const std::string& path, const Input* secret)
+    : name_(path == "-" ? "standard output" : path), file_(stdout, leave_open) {
+  if (path != "-") {
+    Descriptor opened(open_path(path, secret));
+    file_ = {opened ? fdopen(opened.get(), "wb") : nullptr, std::fclose};
+    if (!file_) throw FileError("write", name_);
+    opened.release();
   }
-
-  target_ = behind_links(path);
-  std::random_device random;
-  draft_ = target_.parent_path() / fmt::format(".portakern-{:08x}{:08x}", random(), random());
-  remove_draft_on_signals();
-  draft_to_remove = draft_.c_str();
-  // A private file stays private, also while it is written.
-  const int descriptor = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
-  file_ = descriptor >= 0 ? fdopen(descriptor, "wb") : nullptr;
-  if (file_ == nullptr) {
-    draft_to_remove = nullptr;
-    throw FileError("write", name_);
-  }
-  if (exists) {
-    // Where the old group cannot be kept, its rights must not go to ours.
-    const bool same_group =
-        fchown(descriptor, old.st_uid, old.st_gid) == 0 || fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
-    fchmod(descriptor, old.st_mode & (same_group ? 0777U : 0707U));
-  }
+  if (draft_) return;
+  old_file_ = regular_file_behind(descriptor());
+  was_empty_ = status_of(descriptor()).st_size == 0;
 }
 
-Output::~Output() {
-  if (file_ != nullptr && file_ != stdout) std::fclose(file_);
-  if (draft_.empty()) return;
-  unlink(draft_.c_str());
-  draft_to_remove = nullptr;
+int Output::open_path(const std::string& path, const Input* secret) {
+  const fs::path target = behind_links(path);
+  if (names_a_descriptor(target)) return open_descriptor(target);
+  const bool exists = access(path.c_str(), W_OK) == 0;
+  if (!exists && (errno != ENOENT || path.empty())) return -1;
+  old_file_ = regular_file_at(path);
+  if (exists && !old_file_) return open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC);
+  return fcntl(start_draft(target, secret).descriptor(), F_DUPFD_CLOEXEC, 0);
+}
+
+Draft& Output::start_draft(const fs::path& target, const Input* secret) {
+  if (old_file_) {
+    Draft& draft = draft_.emplace(target, name_, 0600);
+    Permissions::of(name_).give_to(draft.descriptor());
+    return draft;
+  }
+  if (secret == nullptr || !regular_file_behind(secret->descriptor())) return draft_.emplace(target, name_, 0666);
+  // Only a first try shows which group and ACL the folder gives to a new file.
+  const auto source = Permissions::of(secret->descriptor(), secret->name());
+  Draft& draft = draft_.emplace(target, name_, source.bound(true));
+  if (Permissions::of(draft.descriptor(), name_).has_same_group_as(source)) return draft;
+  return draft_.emplace(target, name_, source.bound(false));
+}
+
+bool Output::is_file_of(const Input& input) const {
+  return old_file_ && old_file_ == regular_file_behind(input.descriptor());
+}
+
+void Output::protect_key(const Input& key) const {
+  if (is_file_of(key))
+    throw BadArgument(fmt::format("{} is the key's file, and the key would be lost; write to another", name_));
+}
+
+void Output::protect_input(const Input& input, Pace pace) const {
+  if (draft_ || !is_file_of(input)) return;
+  const bool overwrites_what_was_read = pace == Pace::behind_input && !was_empty_ &&
+                                        (fcntl(descriptor(), F_GETFL) & O_APPEND) == 0 &&
+                                        lseek(descriptor(), 0, SEEK_CUR) <= lseek(input.descriptor(), 0, SEEK_CUR);
+  if (overwrites_what_was_read) return;
+  throw BadArgument(fmt::format("{} is both the input and {}; write to another file", input.name(), name_));
+}
+
+bool Output::leaves_a_link_to(const Input& input) const {
+  return draft_ && is_file_of(input) && status_of(input.descriptor()).st_nlink > 1;
+}
+
+bool Output::writes_into(const std::string& path) const {
+  return !draft_ && old_file_ && old_file_ == regular_file_at(path);
 }
 
 void Output::write(std::span<const std::uint8_t> bytes) {
@@ -90,21 +136,17 @@ void Output::write(std::span<const std::uint8_t> bytes) {
 }
 
 void Output::write(std::string_view text) {
-  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), file_) != text.size()) throw FileError("write", name_);
+  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size())
+    throw FileError("write", name_);
 }
 
 void Output::flush() {
-  if (std::fflush(file_) != 0) throw FileError("write", name_);
+  if (std::fflush(file_.get()) != 0) throw FileError("write", name_);
 }
 
 void Output::commit() {
   flush();
-  if (draft_.empty()) return;
-  // The draft may replace the only copy of the input, so it reaches the disk first.
-  if (fsync(fileno(file_)) != 0 || std::fclose(std::exchange(file_, nullptr)) != 0 ||
-      std::rename(draft_.c_str(), target_.c_str()) != 0) {
-    throw FileError("write", name_);
-  }
+  if (draft_) draft_->publish();
 }
 
 }  // namespace portakern::tools

@@ -2,23 +2,44 @@
 
 #include <cstdint>
 #include <cstdio>
-#include <filesystem>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "tools/common/descriptor.hpp"
+#include "tools/common/draft.hpp"
+#include "tools/common/input.hpp"
+
 namespace portakern::tools {
 
-/// A file that appears whole or not at all, or standard output for "-". Every fault is a FileError.
+/// Where a command's results go. Every fault of the file is a FileError.
 ///
-/// It is written beside its place and renamed, so it may be the input too. A device or a pipe is written directly.
-/// A process has one such file at a time, since a signal handler must find its draft.
+/// A regular file is written as a draft, so it appears whole or not at all, and may be the input too. It gets the
+/// permissions of the one that it replaces. Written directly are "-" for standard output, a descriptor such as
+/// /dev/stdout or /dev/fd/3, a device and a pipe.
 class Output {
  public:
-  explicit Output(const std::string& path);
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
-  ~Output();
+  /// Whether a command writes no byte before it has read the one at the same place.
+  enum class Pace { any, behind_input };
+
+  /// Make it before a device is opened, whose driver has descriptors of its own. Where the output reveals what a file
+  /// holds, name that as `secret`: a new file is then open to no more users than it is.
+  explicit Output(const std::string& path, const Input* secret = nullptr);
+
+  /// Throws BadArgument if this is the key's file.
+  void protect_key(const Input& key) const;
+  /// Throws BadArgument if what is written would run into what is still to be read.
+  void protect_input(const Input& input, Pace pace = Pace::any) const;
+
+  [[nodiscard]] bool is_draft() const { return draft_.has_value(); }
+  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
+  /// Whether this replaces `input`, which then lives on under another name.
+  [[nodiscard]] bool leaves_a_link_to(const Input& input) const;
+  [[nodiscard]] bool writes_into(const std::string& path) const;
+  /// Of the file that it writes into directly, when this was made.
+  [[nodiscard]] bool was_empty() const { return was_empty_; }
 
   void write(std::span<const std::uint8_t> bytes);
   void write(std::string_view text);
@@ -28,10 +49,16 @@ class Output {
   void commit();
 
  private:
+  /// Returns a descriptor of the caller's own, or -1 and sets errno.
+  int open_path(const std::string& path, const Input* secret);
+  Draft& start_draft(const std::filesystem::path& target, const Input* secret);
+  [[nodiscard]] bool is_file_of(const Input& input) const;
+
   std::string name_;
-  std::filesystem::path target_;
-  std::string draft_;
-  std::FILE* file_ = stdout;
+  std::optional<FileId> old_file_;  // The regular file that is written into or replaced.
+  bool was_empty_ = false;
+  std::optional<Draft> draft_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
 }  // namespace portakern::tools

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "host/discovery.hpp"
 #include "tools/common/exit_status.hpp"
+#include "tools/common/interruption.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -39,7 +40,9 @@ auto pointing_to_probe(const Open& open) {
 }
 
 void note_fallback(const std::string& spec, const Device& device) {
-  if (detail::spec_or_setting(spec).empty() && device.info().type == DeviceType::cpu && isatty(STDERR_FILENO) != 0) {
+  const char* const setting = std::getenv("PORTAKERN_DEVICE");
+  const bool was_chosen = !spec.empty() || (setting != nullptr && *setting != '\0');
+  if (!was_chosen && device.info().type == DeviceType::cpu && isatty(STDERR_FILENO) != 0) {
     complain("no GPU was found, so this runs on the CPU. portakern-probe says why; --device cpu hides this note.");
   }
 }
@@ -53,12 +56,14 @@ std::size_t terminal_width() {
 
 Device open_chosen_device(const std::string& spec) {
   Device device = pointing_to_probe([&] { return Device::open(spec); });
+  take_back_fatal_signals();
   note_fallback(spec, device);
   return device;
 }
 
 std::vector<Device> open_chosen_devices(const std::string& specs) {
   auto devices = pointing_to_probe([&] { return Device::open_several(specs); });
+  take_back_fatal_signals();
   note_fallback(specs, devices.front());
   return devices;
 }

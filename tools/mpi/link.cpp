@@ -3,7 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 namespace portakern::tools {

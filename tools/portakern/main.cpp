@@ -44,7 +44,8 @@ void declare_merkle(CLI::App& command, MerkleOptions& options) {
 
 void declare_mine(CLI::App& command, MineOptions& options) {
   command.add_option("--url", options.url, "A pool, or a node's internal port")->type_name("URL")->required();
-  command.add_option("--address", options.address, "Your public key, for a pool")->type_name("PUBKEY");
+  command.add_option("--address", options.address, "For a pool: your public key in base64, or KEY.WORKER")
+      ->type_name("PUBKEY");
   command.add_option("--shares", options.shares, "Stop after this many are accepted")->type_name("N");
 }
 
@@ -76,7 +77,9 @@ void declare_calc(CLI::App& command, CalcOptions& options) {
                   "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, sqrt, pow, powmod")
       ->type_name("")
       ->required();
-  auto* operands = command.add_option("OPERAND", options.operands, "Decimal, 0x and hex, or @FILE")->type_name("");
+  auto* operands =
+      command.add_option("OPERAND", options.operands, "Such as 12, 7e+21 or 0xff; @FILE; or - for standard input")
+          ->type_name("");
   command.add_option("--batch", options.batch, "powmod: a base, an exponent and a modulus on each line")
       ->type_name("FILE")
       ->excludes(operands);

@@ -29,8 +29,9 @@ class Integer {
   requires(sizeof(T) <= 8) Integer(const Device& device, T value)
       : Integer(from_word(device, magnitude_of(value), value < T{})) {}
 
-  /// An optional sign, then decimal digits, or `0x` and hex digits. Blanks, line ends and underscores are
-  /// skipped. A stray character is a BadArgument that gives its position.
+  /// An optional sign, then decimal digits, or `0x` and hex digits. Blanks, line ends, a backslash before one, and
+  /// underscores are skipped. A whole decimal number may have a point and an exponent, as 1.5e+3 has. A fraction, the
+  /// ambiguous 1.000, or a stray character is a BadArgument that names it.
   Integer(const Device& device, std::string_view text);
 
   /// Limbs are 32-bit words of the magnitude, the lowest first, as GMP's mpz_import and mpz_export have them with

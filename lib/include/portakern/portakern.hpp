@@ -14,3 +14,4 @@
 #include <portakern/modular.hpp>
 #include <portakern/pi.hpp>
 #include <portakern/search.hpp>
+#include <portakern/short_integer.hpp>

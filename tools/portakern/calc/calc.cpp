@@ -2,7 +2,7 @@
 #include <array>
 #include <future>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/integer.hpp>
 
@@ -61,8 +61,10 @@ const Operation& operation_of(const CalcOptions& options) {
 }
 
 Integer read_operand(const Device& device, const std::string& text, std::size_t number) {
-  if (!text.starts_with('@')) return naming(fmt::format("operand {}", number), [&] { return Integer(device, text); });
-  Input file(text.substr(1));
+  if (!text.starts_with('@') && text != "-") {
+    return naming(fmt::format("operand {}", number), [&] { return Integer(device, text); });
+  }
+  Input file(text == "-" ? text : text.substr(1));
   const std::string content = file.read_text(Integer::max_bits / 2);
   return naming(file.name(), [&] { return Integer(device, content); });
 }
@@ -72,15 +74,20 @@ Integer read_operand(const Device& device, const std::string& text, std::size_t 
 int run_calc(const CalcOptions& options) {
   if (options.batch) return run_powmod_batch(options);
   const Operation& operation = operation_of(options);
-  const Device device = open_chosen_device(options.device);
+  if (std::ranges::count(options.operands, "-") + std::ranges::count(options.operands, "@-") > 1) {
+    throw BadArgument("only one operand can come from standard input");
+  }
   Output output(options.output);
+  const Device device = open_chosen_device(options.device);
   Operands operands;
   for (const std::string& text : options.operands) operands.push_back(read_operand(device, text, operands.size() + 1));
-  auto text = std::async(std::launch::async, [&] {
+  // Where no thread can start, get() does the work, with no progress line.
+  auto text = std::async(std::launch::async | std::launch::deferred, [&] {
     const Integer result = operation.apply(operands);
     return options.hex ? result.to_hex() : result.to_string();
   });
-  for (ProgressLine progress(device, ""); text.wait_for(std::chrono::milliseconds(200)) != std::future_status::ready;) {
+  for (ProgressLine progress(device, "");
+       text.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout;) {
     progress.show(0, 0);
   }
   output.write(text.get());

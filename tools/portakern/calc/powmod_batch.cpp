@@ -1,38 +1,35 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/integer.hpp>
+#include <portakern/modular.hpp>
+#include <portakern/short_integer.hpp>
 
-#include "lib/integer/literal.hpp"
-#include "lib/modular/waves.hpp"
 #include "tools/common/exit_status.hpp"
 #include "tools/common/lines.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/terminal.hpp"
 #include "tools/common/text.hpp"
+#include "tools/portakern/calc/batch_reader.hpp"
 #include "tools/portakern/commands.hpp"
 
 namespace portakern::tools {
 namespace {
 
 using Limbs = std::vector<std::uint32_t>;
-using Words = std::array<std::string_view, 3>;
+using Words = std::vector<std::string_view>;
 
 constexpr std::array roles{"base", "exponent", "modulus"};
 constexpr std::size_t most_lines = 1 << 16;
 constexpr std::size_t most_text = std::size_t{64} << 20;
 
-Words words_of(std::string_view line) {
-  std::vector<std::string_view> words;
-  for (line = trimmed(line); !line.empty(); line = trimmed(line.substr(words.back().size()))) {
-    words.push_back(line.substr(0, line.find_first_of(" \t")));
-  }
-  if (words.size() == roles.size()) return {words[0], words[1], words[2]};
-  throw BadArgument(fmt::format("give a base, an exponent and a modulus, with blanks between them, and not {} word{}",
-                                words.size(), words.size() == 1 ? "" : "s"));
+// Few widths make full batches. These are the ones that docs/integers.md lists, so none is padded twice.
+std::size_t batch_width_for(std::size_t limbs) {
+  return limbs <= 32 ? std::bit_ceil(std::max<std::size_t>(limbs, 8)) : (limbs + 31) / 32 * 32;
 }
 
 // Nothing for numbers that only Integer takes, or refuses.
@@ -40,10 +37,9 @@ std::optional<std::array<Limbs, 3>> short_numbers_of(const Words& words) {
   std::array<Limbs, 3> numbers;
   bool are_short = true;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto literal = naming(roles.at(i), [&] { return detail::scan_literal(words.at(i)); });
-    are_short = are_short && !literal.negative && literal.digits.size() <= detail::short_number_digits;
-    if (are_short) numbers.at(i) = detail::limbs_of(literal);
-    are_short = are_short && numbers.at(i).size() <= max_modular_width;
+    auto number = naming(roles.at(i), [&] { return ShortInteger::parse(words.at(i)); });
+    are_short = are_short && number && !number->negative;
+    if (are_short) numbers.at(i) = std::move(number->limbs);
   }
   return are_short && !numbers[2].empty() ? std::optional(numbers) : std::nullopt;
 }
@@ -53,10 +49,13 @@ class Lines {
  public:
   Lines(const Device& device, bool hex) : device_(device), hex_(hex) {}
 
-  void add(std::string_view line) {
-    const Words words = words_of(line);
+  void add(const Words& words) {
+    if (words.size() != roles.size()) {
+      throw BadArgument(fmt::format("give a base, an exponent and a modulus, and not {} word{}", words.size(),
+                                    words.size() == 1 ? "" : "s"));
+    }
     if (auto numbers = short_numbers_of(words)) {
-      const std::size_t width = detail::padded_width(std::max((*numbers)[0].size(), (*numbers)[2].size()));
+      const std::size_t width = batch_width_for(std::max((*numbers)[0].size(), (*numbers)[2].size()));
       batches_[width].push_back({results_.size(), std::move(*numbers)});
       results_.emplace_back();
       return;
@@ -94,7 +93,8 @@ class Lines {
     powmod(device_, {all[0], width}, {all[1], widths[1]}, {all[2], width}, all[0]);
     for (std::size_t i = 0; i < items.size(); ++i) {
       const auto limbs = std::span(all[0]).subspan(i * width, width);
-      results_[items[i].place] = hex_ ? detail::hex_text(limbs) : detail::decimal_text(limbs);
+      const ShortInteger result{{limbs.begin(), limbs.end()}};
+      results_[items[i].place] = hex_ ? result.to_hex() : result.to_string();
     }
   }
 
@@ -109,9 +109,10 @@ class Lines {
 
 int run_powmod_batch(const CalcOptions& options) {
   if (options.operation != "powmod") throw BadArgument(fmt::format("--batch is for powmod, not {}", options.operation));
-  const Device device = open_chosen_device(options.device);
   Input input(options.batch.value_or("-"));
   Output output(options.output);
+  output.protect_input(input);
+  const Device device = open_chosen_device(options.device);
   ProgressLine progress(device, "B");
   LineReader reader(input);
   Lines lines(device, options.hex);
@@ -120,18 +121,21 @@ int run_powmod_batch(const CalcOptions& options) {
     progress.clear();
     output.write(text);
   };
-  while (const auto line = reader.read_line()) {
+  BatchReader items(reader);
+  for (bool has_more = true; has_more;) {
     try {
-      if (!trimmed(*line).empty()) lines.add(*line);
-    } catch (const BadArgument& error) {
+      while (has_more && !lines.is_full()) {
+        const auto words = items.read_item();
+        has_more = words.has_value();
+        if (words) naming([&] { return reader.where(); }, [&] { lines.add(*words); });
+      }
+    } catch (const std::exception&) {
       print_results();
-      throw BadArgument(fmt::format("{}: {}", reader.where(), error.what()));
+      throw;
     }
-    if (!lines.is_full()) continue;
     print_results();
-    progress.show(static_cast<double>(reader.bytes_read()), static_cast<double>(input.size()));
+    if (has_more) progress.show(static_cast<double>(reader.bytes_read()), static_cast<double>(input.size()));
   }
-  print_results();
   output.commit();
   return done;
 }

@@ -1,6 +1,6 @@
 #include "tools/portakern/hash/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/common/lines.hpp"
 #include "tools/portakern/hash/sum_list.hpp"

@@ -1,6 +1,8 @@
 #include "tools/portakern/hash/file_hasher.hpp"
 
-#include "host/parallel.hpp"
+#include <algorithm>
+#include <thread>
+
 #include "tools/common/text.hpp"
 
 namespace portakern::tools {
@@ -9,7 +11,11 @@ namespace {
 // Beyond this, reading and hashing on a thread of its own is faster than a place in a batch.
 constexpr std::size_t small_file_size = 64 << 10;
 constexpr std::size_t most_waiting_files = 1 << 14;
-constexpr std::size_t most_threads = 64;
+
+std::size_t thread_count() {
+  static const std::size_t count = std::clamp(std::thread::hardware_concurrency(), 1U, 64U);  // Asking may read a file.
+  return count;
+}
 
 }  // namespace
 
@@ -24,11 +30,12 @@ void FileHasher::add(const std::string& path, Report report) {
       column_.bytes.insert(column_.bytes.end(), start.begin(), start.end());
       column_.end_message();
     } else {
-      file.large = std::async(std::launch::async,
-                              [this, rest = std::move(input), hasher = Hasher(function_).update(start)]() mutable {
-                                Input closed_at_the_end = std::move(rest);
-                                return hash_rest(closed_at_the_end, hasher);
-                              });
+      auto task = [this, rest = std::make_shared<Input>(std::move(input)), hasher = Hasher(function_).update(start)] {
+        Input closed_at_the_end = std::move(*rest);
+        return hash_rest(closed_at_the_end, hasher);
+      };
+      // Where no thread can start, get() runs a second copy of the task. So it is not moved.
+      file.large = std::async(std::launch::async | std::launch::deferred, task);
       ++large_files_;
     }
   } catch (const FileError& error) {
@@ -37,7 +44,7 @@ void FileHasher::add(const std::string& path, Report report) {
 
   // Standard input may be named again, and has one reader at a time.
   if (path == "-" || column_.is_full() || files_.size() >= most_waiting_files) finish();
-  if (large_files_ >= std::min(detail::host_threads(), most_threads)) report_until(large_files_ - 1);
+  if (large_files_ >= thread_count()) report_until(large_files_ - 1);
   show_progress();
 }
 
@@ -66,7 +73,7 @@ void FileHasher::report_until(std::size_t large_files_left) {
     if (file.large.valid()) {
       if (large_files_ == large_files_left) return;
       std::fflush(stdout);
-      while (file.large.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) show_progress();
+      while (file.large.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) show_progress();
       --large_files_;
       try {
         file.digest = file.large.get();

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "tools/common/text.hpp"
 #include "tools/portakern/hash/check.hpp"
 #include "tools/portakern/hash/line_hasher.hpp"
@@ -22,6 +24,9 @@ void walk(const fs::path& folder, const std::function<void(const std::string&)>&
       paths.push_back(entry->path().string() + '/');
     } else if (entry->is_regular_file(unknown) || unknown == std::errc::permission_denied) {
       paths.push_back(entry->path());
+    } else if (unknown) {
+      complain(
+          fmt::format("warning: {} leads to no file, and is left out: {}", entry->path().string(), unknown.message()));
     }
   }
   if (error) fail(FileError("read", folder.string(), error));
@@ -52,10 +57,16 @@ bool list_sums(const Device& device, const HashFunction& function, const HashOpt
       error != nullptr ? fail(*error) : output.write(sum_line({digest, path}));
     });
   };
+  // The list's own digest could never be right. A file that is named, and had content before, is still worth one.
+  const auto visit_unless_output = [&](const std::string& path) {
+    if (!output.writes_into(path)) visit(path);
+  };
   for (const std::string& path : options.files) {
     std::error_code unknown;
     if (options.recursive && path != "-" && fs::is_directory(path, unknown)) {
-      walk(path, visit, fail);
+      walk(path, visit_unless_output, fail);
+    } else if (path != "-" && output.writes_into(path) && output.was_empty()) {
+      complain(fmt::format("warning: {} is the output, and is left out", path));
     } else {
       visit(path);
     }
@@ -86,6 +97,7 @@ int run_hash(const HashOptions& options) {
   for (const std::string& path : options.files) {
     try {
       Input input(path);
+      output.protect_input(input);
       if (options.lines) print_line_digests(device, function, options.hex, input, output);
       if (options.check && !check_list(device, function, options, input, output)) status = negative_answer;
     } catch (const FileError& error) {

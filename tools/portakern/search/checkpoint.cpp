@@ -1,10 +1,13 @@
 #include "tools/portakern/search/checkpoint.hpp"
 
-#include <filesystem>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/search/puzzle.hpp"
+#include "tools/common/exit_status.hpp"
 #include "tools/common/input.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/text.hpp"
@@ -33,6 +36,28 @@ std::string description_of(const Puzzle& puzzle) {
                      to_hex(puzzle.suffix), std::visit(TestText(), puzzle.test));
 }
 
+// A file system that has no locks does not stop a search.
+bool is_held_elsewhere(const Descriptor& file) {
+  return flock(file.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+// Opens or makes the file, and locks it. Each save replaces it, so the lock counts only if the name still leads to it.
+Descriptor lock(const std::string& path) {
+  if (access(path.c_str(), F_OK) == 0 && !regular_file_at(path)) return {};  // Such as /dev/null.
+  for (;;) {
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!file) {
+      const std::error_code cause(errno, std::generic_category());
+      file = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));  // That will do for a finished search.
+      if (!file) throw FileError("write", path, cause);
+    }
+    if (is_held_elsewhere(file)) {
+      throw BadArgument(fmt::format("{} is in use by another search; end that one, or name another file", path));
+    }
+    if (regular_file_behind(file.get()) == regular_file_at(path)) return file;
+  }
+}
+
 }  // namespace
 
 Checkpoint::Checkpoint(std::string path, const SearchJob& job)
@@ -42,16 +67,18 @@ Checkpoint::Checkpoint(std::string path, const SearchJob& job)
                 {"from", std::to_string(job.range.from)},
                 {"last", std::to_string(job.range.from + last_distance_)},
                 {"all", job.all}} {
-  if (path_ == "-") throw BadArgument("--checkpoint needs a file, and not standard output");
+  if (path_ == "-" || Output("-").writes_into(path_)) {
+    throw BadArgument("--checkpoint needs a file of its own, and not standard output");
+  }
+  lock_ = lock(path_);
 }
 
 SearchState Checkpoint::load() const {
-  if (!std::filesystem::exists(path_)) return {};
   const auto refuse = [&](std::string_view cause) {
     return BadArgument(fmt::format("{} {}, and is left as it is; name another file", path_, cause));
   };
   const std::string text = Input(path_).read_text(longest_file);
-  if (text.empty()) return {};  // As mktemp leaves it.
+  if (text.empty()) return {};
   try {
     const auto file = nlohmann::ordered_json::parse(text);
     if (file.at("format") != format_name) throw refuse("is no checkpoint");
@@ -68,7 +95,7 @@ SearchState Checkpoint::load() const {
   }
 }
 
-void Checkpoint::save(const SearchState& state) const {
+void Checkpoint::save(const SearchState& state) {
   nlohmann::ordered_json file{{"format", format_name}, {"version", version}};
   file.update(identity_);
   file["searched"] = std::to_string(state.searched);
@@ -76,7 +103,11 @@ void Checkpoint::save(const SearchState& state) const {
   file["finished"] = state.finished;
   Output output(path_);
   output.write(file.dump(2) + '\n');
+  // The new file is locked before it has the name, and the old one until it has lost it.
+  Descriptor next_lock(fcntl(output.descriptor(), F_DUPFD_CLOEXEC, 0));
+  flock(next_lock.get(), LOCK_EX | LOCK_NB);
   output.commit();
+  lock_ = std::move(next_lock);
 }
 
 }  // namespace portakern::tools

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/common/exit_status.hpp"
 #include "tools/common/interruption.hpp"

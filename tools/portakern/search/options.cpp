@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/search/puzzle.hpp"
 #include "tools/common/text.hpp"
