@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "tests/support/loopback_server.hpp"
 #include "tests/tools/checks.hpp"
 
 namespace portakern::test {
@@ -32,6 +33,45 @@ TEST_CASE_METHOD(Folder, "a bad setting and a full disk are named", "[tools]") {
   check_fails(*this, "PORTAKERN_MEMORY_LIMIT=lots portakern bench", 2, "PORTAKERN_MEMORY_LIMIT is 'lots'");
   check_fails(*this, "PORTAKERN_PORTABLE=maybe portakern bench", 2, "PORTAKERN_PORTABLE is 'maybe'");
   check_fails(*this, "portakern calc --hex add 1 1 >/dev/full", 1, "No space left");
+}
+
+TEST_CASE_METHOD(Folder, "every count is read as any other number", "[tools]") {
+  const std::string search = "portakern search --nonce decimal --all ";
+  const std::string hits = output_of(*this, search + "--zero-bits 10 --from 1000 --count 20000");
+  CHECK(!hits.empty());
+  CHECK(output_of(*this, search + "--zero-bits 1e1 --from 1e+3 --count 2_0000") == hits);
+  CHECK(output_of(*this, "portakern pi 0x2") == "3.14\n");
+  const std::string xts =
+      "head -c 500 /dev/zero | portakern aes encrypt --mode xts --key " + std::string(63, '0') + "1 ";
+  CHECK(output_of(*this, xts + "--sector-size 1e2 --first-sector 1.8e19") ==
+        output_of(*this, xts + "--sector-size 100 --first-sector 18000000000000000000"));
+  check_fails(*this, search + "--zero-bits 1 --count 1.5e0", 2,
+              "--count: '1.5e0' is no count: the number has a fraction");
+  check_fails(*this, search + "--zero-bits 1 --count 1,000,000", 2, "separators of thousands");
+  for (const std::string count : {"18446744073709551616", "1.9e19", "1e999999999999"}) {
+    check_fails(*this, search + "--zero-bits 1 --count " + count, 2, "from 0 to 2^64 - 1");
+  }
+}
+
+TEST_CASE_METHOD(Folder, "a device may be named by its place in the probe's list", "[tools]") {
+  const std::string two = "export OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= POCL_DEVICES='pthread pthread'; ";
+  const auto listed = [&](const std::string& options) {
+    return nlohmann::json::parse(output_of(*this, two + "portakern-probe --json " + options))["devices"];
+  };
+  const auto all = listed("");
+  const auto second = listed("--device 1");
+  REQUIRE(second.size() == 1);
+  CHECK(second[0]["spec"] == all[1]["spec"]);
+  check_fails(*this, two + "portakern calc add 1 1 --device " + std::to_string(all.size()), 3, "\n  1  opencl:");
+}
+
+TEST_CASE_METHOD(Folder, "where no thread can start, commands work on their own or say why not", "[tools]") {
+  write("a", Random(1).bytes(200'000));
+  write("b", Random(2).bytes(300'000));
+  CHECK(output_of(*this, without("threads") + "portakern hash a b - <a") == output_of(*this, "sha256sum a b - <a"));
+  CHECK(output_of(*this, without("threads") + "portakern calc mul 6 7") == "42\n");
+  const LoopbackServer unused;
+  check_fails(*this, without("threads") + "portakern mine --url " + unused.url(), 2, "mine needs three threads");
 }
 
 TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", "[tools]") {

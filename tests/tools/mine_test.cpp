@@ -2,13 +2,14 @@
 #include <future>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/loopback_server.hpp"
 #include "tests/support/oracles.hpp"
 #include "tests/tools/checks.hpp"
+#include "tests/tools/keep_alive_server.hpp"
 
 namespace portakern::test {
 namespace {
@@ -16,7 +17,8 @@ namespace {
 using nlohmann::json;
 
 constexpr std::uint32_t difficulty = 10 * 256 + 99;
-const std::string address = "B\"quoted\\key=";
+const std::string public_key = 'B' + std::string(84, 'x') + "+A=";
+const std::string address = public_key + ".\"quoted\\worker";
 
 // An Amoveo pool or node that scores shares with OpenSSL.
 struct Pool {
@@ -133,6 +135,29 @@ TEST_CASE_METHOD(Folder, "mine refuses what could never work", "[tools]") {
   const LoopbackServer unused;
   check_fails(*this, "portakern mine --shares 0 --url " + unused.url(), 2, "--shares is 0");
   check_fails(*this, "portakern mine --address ' ' --url " + unused.url(), 2, "--address is empty");
+}
+
+TEST_CASE_METHOD(Folder, "mine refuses an address that is not a key of 65 bytes, before any worker's name", "[tools]") {
+  LoopbackServer pool;
+  pool.listen([](const std::string& body) {
+    return contains(body, "mining_data") ? Pool().give_work() : Pool::codes("found work");
+  });
+  const std::string mine =
+      "no_proxy=127.0.0.1 timeout 200 portakern mine --shares 1 --url " + pool.url() + " --address ";
+  CHECK_CONTAINS(output_of(*this, mine + public_key), "accepted 1");
+  for (const std::string& bad :
+       {public_key.substr(1), public_key.substr(4) + ".rig", std::string(130, 'a'), "rig." + public_key}) {
+    check_fails(*this, mine + bad, 2, "65 bytes");
+  }
+}
+
+TEST_CASE_METHOD(Folder, "mine sends no request over a connection that it has used", "[tools]") {
+  const KeepAliveServer node([](const std::string& request) {
+    return contains(request, "mining_data") ? Pool{.is_node = true}.give_work() : R"(["ok",0])";
+  });
+  CHECK(
+      contains(run("no_proxy=127.0.0.1 timeout 200 portakern mine --shares 3 --url " + node.url()).out, "accepted 3"));
+  CHECK(node.reuses() == 0);
 }
 
 }  // namespace

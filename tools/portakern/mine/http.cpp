@@ -4,7 +4,7 @@
 #include <memory>
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/error.hpp>
 
@@ -21,6 +21,13 @@ std::size_t take_reply(const char* bytes, std::size_t /*one*/, std::size_t size,
   if (text.size() + size > longest_reply) return 0;
   text.append(bytes, size);
   return size;
+}
+
+std::size_t give_body(char* bytes, std::size_t /*one*/, std::size_t room, void* body) {
+  auto& unsent = *static_cast<std::string_view*>(body);
+  const std::size_t count = unsent.copy(bytes, room);
+  unsent.remove_prefix(count);
+  return count;
 }
 
 int must_stop(void* stop, curl_off_t /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/) {
@@ -41,18 +48,23 @@ void prepare_http(const std::string& url) {
   }
 }
 
-// Each request has a connection of its own: on a reused one that has died, libcurl would send it a second time.
+// Each request has a connection of its own: on a reused one that has died, libcurl would send it a second time. It gets
+// the body from a callback, which tells in every version whether any has left; its own count is 0 in some.
 std::string post_json(const std::string& url, const std::string& body, const std::stop_token& stop) {
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
   const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
       curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all);
   if (!curl || !headers) throw std::bad_alloc();
+  std::string_view unsent = body;
   std::string reply;
   std::array<char, CURL_ERROR_SIZE> cause{};
   const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(curl.get(), option, value); };
   set(CURLOPT_URL, url.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
-  set(CURLOPT_POSTFIELDS, body.c_str());
+  set(CURLOPT_POST, 1L);
+  set(CURLOPT_POSTFIELDSIZE, static_cast<long>(body.size()));
+  set(CURLOPT_READFUNCTION, give_body);
+  set(CURLOPT_READDATA, &unsent);
   set(CURLOPT_WRITEFUNCTION, take_reply);
   set(CURLOPT_WRITEDATA, &reply);
   set(CURLOPT_XFERINFOFUNCTION, must_stop);
@@ -63,12 +75,11 @@ std::string post_json(const std::string& url, const std::string& body, const std
   set(CURLOPT_NOSIGNAL, 1L);
 
   const CURLcode result = curl_easy_perform(curl.get());
-  long sent_bytes = 0;
+  const bool was_sent = unsent.size() < body.size();
   long status = 0;
-  curl_easy_getinfo(curl.get(), CURLINFO_REQUEST_SIZE, &sent_bytes);
   curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
   if (result == CURLE_WRITE_ERROR) throw ServerError(fmt::format("the reply has over {} bytes", longest_reply), true);
-  if (result != CURLE_OK) throw ServerError(cause[0] != 0 ? cause.data() : curl_easy_strerror(result), sent_bytes > 0);
+  if (result != CURLE_OK) throw ServerError(cause[0] != 0 ? cause.data() : curl_easy_strerror(result), was_sent);
   if (status / 100 != 2) throw ServerError(fmt::format("the reply has HTTP status {}", status), true);
   return reply;
 }

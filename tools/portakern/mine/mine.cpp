@@ -2,7 +2,7 @@
 #include <future>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <portakern/search.hpp>
 
@@ -75,12 +75,17 @@ class Miner {
   // Polling, searching and submitting each have a thread. The first to end ends the others.
   void run() {
     std::vector<std::future<void>> tasks;
-    for (const auto task : {&Miner::poll, &Miner::search_jobs, &Miner::submit_shares}) {
-      tasks.push_back(std::async(std::launch::async, [this, task] {
-        const auto stop = [](std::stop_source* source) { source->request_stop(); };
-        const std::unique_ptr<std::stop_source, decltype(stop)> stopper(&end_, stop);
-        (this->*task)(end_.get_token());
-      }));
+    try {
+      for (const auto task : {&Miner::submit_shares, &Miner::search_jobs, &Miner::poll}) {
+        tasks.push_back(std::async(std::launch::async, [this, task] {
+          const auto stop = [](std::stop_source* source) { source->request_stop(); };
+          const std::unique_ptr<std::stop_source, decltype(stop)> stopper(&end_, stop);
+          (this->*task)(end_.get_token());
+        }));
+      }
+    } catch (const std::system_error& error) {
+      end_.request_stop();
+      throw LimitExceeded(fmt::format("mine needs three threads, and the system starts no more: {}", error.what()));
     }
     for (auto& task : tasks) task.get();
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tools/common/text.hpp"
@@ -63,6 +63,13 @@ std::optional<std::string> text_in(const json& list) {
   return text;
 }
 
+// A pool takes the first 88 characters for the key, skips one, and takes the rest for a worker's name.
+bool is_pool_address(const std::string& address) {
+  constexpr int key_size = 65;
+  std::array<std::uint8_t, key_size + 3> key{};
+  return b64_pton(address.substr(0, 88).c_str(), key.data(), key.size()) == key_size;
+}
+
 }  // namespace
 
 Server::Server(std::string url, std::optional<std::string> address) : url_(std::move(url)) {
@@ -71,6 +78,12 @@ Server::Server(std::string url, std::optional<std::string> address) : url_(std::
   address_ = trimmed(*address);
   if (address_->empty() || std::ranges::any_of(*address_, [](char c) { return c < ' ' || c > '~'; })) {
     throw BadArgument("--address is empty or not plain text; give your public key in base64");
+  }
+  if (!is_pool_address(*address_)) {
+    throw BadArgument(fmt::format(
+        "--address is '{}', which a pool would not pay; give your public key, 65 bytes as 88 characters of base64, and "
+        "after it a point and a worker's name if you like",
+        printable(*address_)));
   }
 }
 
