@@ -49,7 +49,7 @@ void prepare_http(const std::string& url) {
 }
 
 // Each request has a connection of its own: on a reused one that has died, libcurl would send it a second time. It gets
-// the body from a callback, which tells in every version whether any has left; its own count is 0 in some.
+// the body from a callback, which tells in every version whether any has left; its own count is 0 in 8.7.
 std::string post_json(const std::string& url, const std::string& body, const std::stop_token& stop) {
   const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
   const std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(
