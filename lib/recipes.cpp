@@ -1,16 +1,49 @@
 #include "lib/recipes.hpp"
 
+#include <algorithm>
+
+#include <portakern/merkle.hpp>
+
+#include "lib/hash/plan.hpp"
+
 namespace portakern::detail {
 
+void add_recipes(const std::vector<Recipe>& more, std::vector<Recipe>& all) {
+  for (const Recipe& recipe : more) {
+    if (std::ranges::find(all, recipe.name, &Recipe::name) == all.end()) all.push_back(recipe);
+  }
+}
+
+std::vector<Family> all_families(AesCore core) {
+  std::vector<Family> families;
+  for (const HashKind* kind : hash_kinds()) {
+    families.push_back({std::string(kind->name), {batch_recipe(*kind), hash_sort_recipe()}});
+    families.push_back({"search-" + std::string(kind->name), search_recipes(*kind)});
+  }
+  Family merkle{"merkle", {hash_sort_recipe()}};
+  for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
+    add_recipes({merkle_recipe(scheme), batch_recipe(*merkle_leaf_function(scheme).plan().kind)}, merkle.recipes);
+  }
+  const Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};
+  Family pi{"pi", integer.recipes};
+  pi.recipes.push_back(chudnovsky_recipe());
+  Family modular{"modular", {modular_recipe()}};
+  add_recipes(montgomery_recipes(), modular.recipes);
+  families.insert(families.end(), {merkle,
+                                   {"x11-cubehash", {x11_recipe()}},
+                                   {"aes", {aes_blocks_recipe(core), aes_ctr_recipe(core)}},
+                                   {"aes-xts", {aes_xts_recipe(core)}},
+                                   {"aes-gcm", {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core)}},
+                                   integer,
+                                   pi,
+                                   modular});
+  return families;
+}
+
 std::vector<Recipe> all_recipes() {
-  std::vector<Recipe> all{primitives_recipe(), x11_recipe(),     sha256_recipe(),        cubehash_recipe(),
-                          hash_sort_recipe(),  merkle_recipe(),  sha256_search_recipe(), cubehash_search_recipe(),
-                          limbs_recipe(),      product_recipe(), transform_recipe(),     decimal_recipe(),
-                          chudnovsky_recipe(), modular_recipe(), scan_recipe(),          bench_recipe()};
-  for (const auto& several : {fast_search_recipes(), montgomery_recipes()})
-    all.insert(all.end(), several.begin(), several.end());
-  for (const auto mode : {aes_blocks_recipe, aes_ctr_recipe, aes_xts_recipe, aes_gcm_recipe}) {
-    all.insert(all.end(), {mode(AesCore::table), mode(AesCore::bitsliced)});
+  std::vector<Recipe> all{primitives_recipe(), bench_recipe()};
+  for (const AesCore core : {AesCore::table, AesCore::bitsliced}) {
+    for (const Family& family : all_families(core)) add_recipes(family.recipes, all);
   }
   return all;
 }

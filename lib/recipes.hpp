@@ -4,19 +4,22 @@
 
 #include "host/program.hpp"
 
+namespace portakern {
+enum class MerkleScheme;
+}
+
 namespace portakern::detail {
+
+struct HashKind;
 
 enum class AesCore { table, bitsliced };
 
 Recipe x11_recipe();
-Recipe sha256_recipe();
-Recipe cubehash_recipe();
 Recipe hash_sort_recipe();
-Recipe merkle_recipe();
-
-Recipe sha256_search_recipe();
-Recipe cubehash_search_recipe();
-std::vector<Recipe> fast_search_recipes();
+Recipe batch_recipe(const HashKind& kind);
+/// The general one first.
+std::vector<Recipe> search_recipes(const HashKind& kind);
+Recipe merkle_recipe(MerkleScheme scheme);
 
 Recipe aes_blocks_recipe(AesCore core);
 Recipe aes_ctr_recipe(AesCore core);
@@ -34,6 +37,16 @@ std::vector<Recipe> montgomery_recipes();
 Recipe scan_recipe();
 Recipe primitives_recipe();
 Recipe bench_recipe();
+
+/// What prepare() takes by name. Some programs are in several.
+struct Family {
+  std::string name;
+  std::vector<Recipe> recipes;
+};
+std::vector<Family> all_families(AesCore core);
+
+/// Adds those that `all` does not have yet.
+void add_recipes(const std::vector<Recipe>& more, std::vector<Recipe>& all);
 
 /// Every program of the library. The self-test and all portability checks work from this list.
 std::vector<Recipe> all_recipes();

@@ -2,8 +2,8 @@
 
 // Hashes a batch with any hash. Each lane of a work-item takes one message.
 
-#include "cl/hash/padding.cl"
-#include "cl/prelude/kernel.cl"
+#include "cl/hash/engine.cl"
+#include "cl/hash/jobs.cl"
 
 // The 32 bytes at `at`, which may be below zero, modulo 2^64. Those outside the first `size` read as zeros.
 //
@@ -43,7 +43,7 @@ FUNCTION void load_piece(GLOBAL const uchar* bytes, ulong size, ulong at, uint* 
   for (uint i = 0; i < 8; ++i) words[i] = raw[i];
 }
 
-FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, GLOBAL const uchar* bytes, ulong size,
+FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GLOBAL const uchar* bytes, ulong size,
                            const HashJob* job, const ulong* blocks, ulong block) {
   UNROLL
   for (uint piece = 0; piece < hash_block_words / 8; ++piece) {
@@ -54,7 +54,7 @@ FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, GLOBAL const ucha
     for (uint lane = 0; lane < WORD_LANES; ++lane) {
       uint words[8] = {0};
       if (8 * at < job[lane].bits) load_piece(bytes, size, job[lane].start + at, words);
-      if (piece == 0 && block == 0) words[0] &= ~(255 * setup->lead_bytes);
+      if (piece == 0 && block == 0) words[0] &= ~(255 * lead_bytes);
       hash_pad_piece(setup, words, piece, block, blocks[lane], job[lane].bits);
       UNROLL
       for (uint i = 0; i < 8; ++i) lanes[i][lane] = words[i];
@@ -65,15 +65,22 @@ FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, GLOBAL const ucha
 }
 
 // A lane whose message has ended keeps its state.
-FUNCTION void hash_block(Hash* hash, const HashSetup* setup, GLOBAL const uchar* bytes, ulong size, const HashJob* job,
-                         const ulong* blocks, ulong block) {
+FUNCTION void hash_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GLOBAL const uchar* bytes, ulong size,
+                         const HashJob* job, const ulong* blocks, ulong block) {
   uint goes_on[WORD_LANES];
-  for (uint lane = 0; lane < WORD_LANES; ++lane) goes_on[lane] = WORD_LANES == 1 || block < blocks[lane] ? ~0u : 0;
+  uint bits[WORD_LANES];
+  uint is_last[WORD_LANES];
+  for (uint lane = 0; lane < WORD_LANES; ++lane) {
+    goes_on[lane] = WORD_LANES == 1 || block < blocks[lane] ? ~0u : 0;
+    bits[lane] = bits_in_block(job[lane].bits, block, hash_block_bytes(setup));
+    is_last[lane] = block + 1 == blocks[lane] ? ~0u : 0;
+  }
+  const HashBlock whole = {block, word_from_lanes(bits), word_from_lanes(is_last), ALL_WORDS_VARY};
   Word before[hash_state_words];
   UNROLL
   for (uint i = 0; i < hash_state_words; ++i) before[i] = hash->state[i];
-  absorb_block(hash, setup, bytes, size, job, blocks, block);
-  hash_compress(hash, setup, 0xffff);
+  absorb_block(hash, setup, lead_bytes, bytes, size, job, blocks, block);
+  hash_compress(hash, setup, whole);
   UNROLL
   for (uint i = 0; i < hash_state_words; ++i) {
     hash->state[i] = choose_bits(word_from_lanes(goes_on), hash->state[i], before[i]);
@@ -86,7 +93,7 @@ FUNCTION void store_digests(const Hash* hash, uint digest_bytes, const HashJob* 
     if (16 * q >= digest_bytes) continue;
     uint lanes[4][WORD_LANES];
     UNROLL
-    for (uint i = 0; i < 4; ++i) word_to_lanes(hash->state[4 * q + i], lanes[i]);
+    for (uint i = 0; i < 4; ++i) word_to_lanes(hash_digest_word(hash, 4 * q + i), lanes[i]);
     NO_UNROLL
     for (uint lane = 0; lane < WORD_LANES; ++lane) {
       if (job[lane].index == NO_MESSAGE) continue;
@@ -99,10 +106,13 @@ FUNCTION void store_digests(const Hash* hash, uint digest_bytes, const HashJob* 
 
 // Runs blocks first_block to end_block - 1 of `count` messages: those of `jobs` or, if not `listed`, records. The state
 // of a message that is longer waits in `states` for the next pass, and a message that ends gets its digest.
-KERNEL void hash_messages(ulong first_group, const HashSetup setup, ulong count, uint listed, ulong stride,
-                          ulong record_size, ulong first_block, ulong end_block, ulong size, GLOBAL const uchar* bytes,
-                          ulong bytes_offset, GLOBAL const ulong* jobs, ulong jobs_offset, GLOBAL uint* states,
-                          ulong states_offset, GLOBAL uchar* digests, ulong digests_offset) {
+// `lead_bytes` is 1 if a zero byte goes before each message.
+KERNEL void hash_messages(ulong first_group, const HashParameters parameters, uint one, uint lead_bytes,
+                          uint digest_bytes, ulong count, uint listed, ulong stride, ulong record_size,
+                          ulong first_block, ulong end_block, ulong size, GLOBAL const uint* words, ulong words_offset,
+                          GLOBAL const uchar* bytes, ulong bytes_offset, GLOBAL const ulong* jobs, ulong jobs_offset,
+                          GLOBAL uint* states, ulong states_offset, GLOBAL uchar* digests, ulong digests_offset) {
+  OPEN_HASH(setup, parameters, words + words_offset, one);
   const ulong first = item_index() * WORD_LANES;
   if (first >= count) return;
   HashJob job[WORD_LANES];
@@ -114,36 +124,21 @@ KERNEL void hash_messages(ulong first_group, const HashSetup setup, ulong count,
     job[lane] = record;
     if (listed != 0) job[lane] = ((GLOBAL const HashJob*)(jobs + jobs_offset))[place];
     if (first + lane >= count) job[lane].index = NO_MESSAGE;
-    job[lane].start -= setup.lead_bytes;
-    job[lane].bits += 8 * setup.lead_bytes;
+    job[lane].start -= lead_bytes;
+    job[lane].bits += 8 * lead_bytes;
     blocks[lane] = hash_block_count(&setup, job[lane].bits);
     most_blocks = max(most_blocks, blocks[lane]);
     if (blocks[lane] > end_block) job[lane].index = NO_MESSAGE;
   }
 
   Hash hash;
-  const ulong saved = states_offset + first * hash_state_words;
-  uint lanes[WORD_LANES];
-  UNROLL
-  for (uint i = 0; i < hash_state_words; ++i) {
-    hash.state[i] = setup.initial[i];
-    if (first_block == 0) continue;
-    for (uint lane = 0; lane < WORD_LANES; ++lane) lanes[lane] = states[saved + i * WORD_LANES + lane];
-    hash.state[i] = word_from_lanes(lanes);
-  }
-
+  first_block == 0 ? hash_start(&hash, &setup) : load_state(states + states_offset, item_index(), hash.state);
   NO_UNROLL
   for (ulong block = first_block; block < min(most_blocks, end_block); ++block) {
-    hash_block(&hash, &setup, bytes + bytes_offset, size, job, blocks, block);
+    hash_block(&hash, &setup, lead_bytes, bytes + bytes_offset, size, job, blocks, block);
   }
 
-  if (most_blocks > end_block) {
-    UNROLL
-    for (uint i = 0; i < hash_state_words; ++i) {
-      word_to_lanes(hash.state[i], lanes);
-      for (uint lane = 0; lane < WORD_LANES; ++lane) states[saved + i * WORD_LANES + lane] = lanes[lane];
-    }
-  }
+  if (most_blocks > end_block) save_state(hash.state, states + states_offset, item_index());
   hash_finish(&hash, &setup);
-  store_digests(&hash, setup.digest_bytes, job, digests + digests_offset);
+  store_digests(&hash, digest_bytes, job, digests + digests_offset);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cl/hash/setup.cl"
+#include "cl/hash/jobs.cl"
 
 // Judges one message of a batch. `end` is the next message's offset, and `bits` counts only with bit lengths.
 // A bad message becomes an empty job for no digest.

@@ -8,9 +8,8 @@
 // TURN_WORDS has a bit for each word of a block that those may lie in. Where that is few and there is one block, the
 // compiler hoists the early rounds and much of the schedule.
 
-#include "cl/prelude/kernel.cl"
+#include "cl/hash/engine.cl"
 #include "cl/search/shape.cl"
-#include HASH
 
 #ifdef FIXED_SHAPE
 #define IS_FAST_BUILD true
@@ -18,7 +17,11 @@
 #define IS_FAST_BUILD false
 #define FIXED_SHAPE \
   { 0 }
-#define TURN_WORDS 0xffffffffu
+#define FIXED_PARAMETERS \
+  {                      \
+    { 0 }                \
+  }
+#define TURN_WORDS ALL_WORDS_VARY
 #endif
 
 // The lowest `count` symbols of a value, which loses them, as bytes from the lowest up. Each is xored with symbol 0.
@@ -38,43 +41,59 @@ FUNCTION Word in_word_order(const SearchShape* shape, Word symbols) {
   return shape->reversed != 0 ? reverse_lane_bytes(symbols) : symbols;
 }
 
-// `tail` has four words for each word of the blocks: that word with a counter of 0, and masks for the bytes that
-// `low`, `high` and `turn` go to. A rotation takes each symbol to its byte. A fast build has them in `only_block`.
-FUNCTION Word leading_word(const HashSetup* setup, const SearchShape* shape, GLOBAL const uchar* tail,
-                           const Quad* only_block, uint rotation, Word low, Word high, Word turn) {
-  Hash hash;
-  UNROLL
-  for (uint i = 0; i < hash_state_words; ++i) hash.state[i] = setup->initial[i];
+// The blocks of one launch, and the symbols that go into them. A rotation takes each symbol to its byte.
+typedef struct {
+  GLOBAL const uchar* entries;
+  const Quad* only_block;  // A fast build has its entries here.
+  uint first, end;         // Counted from the first that varies.
+  uint before;             // The blocks before that one.
+  uint bits;               // Of the whole message.
+  uint rotation;
+  Word low, high;
+} Tail;
+
+FUNCTION void absorb_tail(Hash* hash, const HashSetup* setup, const SearchShape* shape, const Tail* tail, Word turn) {
+  GLOBAL const uchar* entries = tail->entries;
+  uint rotation = tail->rotation;
   NO_UNROLL
-  for (uint block = 0; block < shape->blocks; ++block, rotation -= 8 * hash_block_bytes(setup)) {
+  for (uint block = tail->first; block < tail->end; ++block, rotation -= 8 * hash_block_bytes(setup)) {
     UNROLL
     for (uint i = 0; i < hash_block_words; ++i) {
       if (32 * (i / 8) >= hash_block_bytes(setup)) continue;
-      const Quad entry = IS_FAST_BUILD ? only_block[i] : load_aligned_quad(tail);
-      tail += 16;
-      Word word = entry.word[0] ^ (rotate_left(low, rotation) & entry.word[1]);
-      word ^= rotate_left(high, rotation) & entry.word[2];
-      if ((TURN_WORDS >> i & 1) != 0) word ^= rotate_left(turn, rotation) & entry.word[3];
-      hash_absorb(&hash, i, word);
+      const Quad entry = IS_FAST_BUILD ? tail->only_block[i] : load_aligned_quad(entries);
+      entries += 16;
+      Word word = entry.word[entry_fixed_part] ^ (rotate_left(tail->low, rotation) & entry.word[entry_low_mask]);
+      word ^= rotate_left(tail->high, rotation) & entry.word[entry_high_mask];
+      if (((ulong)TURN_WORDS >> i & 1) != 0) word ^= rotate_left(turn, rotation) & entry.word[entry_turn_mask];
+      hash_absorb(hash, i, word);
     }
-    hash_compress(&hash, setup, TURN_WORDS & 0xffff);
+    hash_compress(hash, setup,
+                  hash_block_at(setup, tail->before + block, block + 1 == shape->blocks, tail->bits, TURN_WORDS));
   }
-  hash_finish(&hash, setup);
+}
 
-  const Word word = shape->tests_last_word != 0 ? hash.state[7] : hash.state[0];
+// The digest's most significant word, as the test reads it. A test that reads it backwards has one of 32 bytes.
+FUNCTION Word leading_word(const Hash* hash, const SearchShape* shape) {
+  const Word word = shape->tests_last_word != 0 ? hash_digest_word(hash, 7) : hash_digest_word(hash, 0);
   return shape->tests_last_word == hash_is_big_endian ? reverse_lane_bytes(word) : word;
 }
 
 // Counters base + skip to base + skip + count - 1 are wanted, and `turns` divides `base`. found[0] counts candidates,
 // and the first `capacity` follow it, in any order, as `before` plus their distance from base + skip.
-KERNEL void search_candidates(ulong first_group, const HashSetup given_setup, const SearchShape given_shape,
-                              uint rotation, uint base, uint skip, uint count, uint before, uint turns, uint limit,
-                              uint capacity, GLOBAL const uint* tail, ulong tail_offset, GLOBAL uint* found,
+//
+// `start` is the state before the blocks that vary, and `entries` begins at `first_block` of those. Where they are too
+// many for one launch, there is one turn, and its state waits in `states`.
+KERNEL void search_candidates(ulong first_group, const HashParameters given_parameters, uint one,
+                              const SearchShape given_shape, uint blocks_before, uint first_block, uint end_block,
+                              uint message_bits, uint rotation, uint base, uint skip, uint count, uint before,
+                              uint turns, uint limit, uint capacity, GLOBAL const uint* words, ulong words_offset,
+                              GLOBAL const uint* start, ulong start_offset, GLOBAL const uchar* entries,
+                              ulong entries_offset, GLOBAL uint* states, ulong states_offset, GLOBAL uint* found,
                               ulong found_offset) {
   const SearchShape fixed_shape = FIXED_SHAPE;
   const SearchShape shape = IS_FAST_BUILD ? fixed_shape : given_shape;
-  HashSetup setup = given_setup;
-  setup.outer_bits = shape.outer_bits;
+  const HashParameters fixed_parameters = FIXED_PARAMETERS;
+  OPEN_HASH(setup, IS_FAST_BUILD ? fixed_parameters : given_parameters, words + words_offset, one);
 
   const uint first = (uint)item_index() * WORD_LANES * turns;
   if (first >= skip + count) return;
@@ -84,21 +103,39 @@ KERNEL void search_candidates(ulong first_group, const HashSetup given_setup, co
     lanes[0][lane] = take_symbols(&counter, shape.radix, 4);
     lanes[1][lane] = take_symbols(&counter, shape.radix, 4);
   }
-  const Word low = in_word_order(&shape, word_from_lanes(lanes[0]));
-  const Word high = in_word_order(&shape, word_from_lanes(lanes[1]));
 
-  GLOBAL const uchar* const entries = (GLOBAL const uchar*)(tail + tail_offset);
   Quad only_block[hash_block_words];
   UNROLL
   for (uint i = 0; i < hash_block_words; ++i) {
-    if (IS_FAST_BUILD) only_block[i] = load_aligned_quad(entries + 16 * i);
+    if (IS_FAST_BUILD) only_block[i] = load_aligned_quad(entries + entries_offset + 16 * i);
   }
+  const Tail tail = {entries + entries_offset,
+                     only_block,
+                     IS_FAST_BUILD ? 0 : first_block,
+                     IS_FAST_BUILD ? shape.blocks : end_block,
+                     blocks_before,
+                     message_bits,
+                     rotation,
+                     in_word_order(&shape, word_from_lanes(lanes[0])),
+                     in_word_order(&shape, word_from_lanes(lanes[1]))};
+  Word state[hash_state_words];
+  UNROLL
+  for (uint i = 0; i < hash_state_words; ++i) state[i] = start[start_offset + i];
+  if (tail.first > 0) load_state(states + states_offset, item_index(), state);
 
   NO_UNROLL
   for (uint turn = 0; turn < turns; ++turn) {
     uint counter = turn;
-    const Word symbols = in_word_order(&shape, take_symbols(&counter, shape.radix, 2));
-    const Word word = leading_word(&setup, &shape, entries, only_block, rotation, low, high, symbols);
+    Hash hash;
+    UNROLL
+    for (uint i = 0; i < hash_state_words; ++i) hash.state[i] = state[i];
+    absorb_tail(&hash, &setup, &shape, &tail, in_word_order(&shape, take_symbols(&counter, shape.radix, 2)));
+    if (tail.end < shape.blocks) {
+      save_state(hash.state, states + states_offset, item_index());
+      return;
+    }
+    hash_finish(&hash, &setup);
+    const Word word = leading_word(&hash, &shape);
     if (!any_lane_at_most(word, limit)) continue;
 
     word_to_lanes(word, lanes[0]);

@@ -8,5 +8,8 @@ typedef struct {
   uint radix;     // Of the nonce's symbols: 10, 16, or 256 for bytes.
   uint reversed;  // Whether more significant symbols lie in less significant bytes of the hash's words.
   uint tests_last_word;
-  uint outer_bits;
 } SearchShape;
+
+// Each word of those blocks has an entry of four: that word with a counter of 0, and masks for the bytes that the
+// counter's low symbols, its high symbols and a turn's symbols go to.
+enum { entry_fixed_part, entry_low_mask, entry_high_mask, entry_turn_mask, entry_words };

@@ -83,13 +83,3 @@ FUNCTION void sha256_compress(Word* state, Word* block, uint varying, uint one) 
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] += v[i];
 }
-
-// Ends a message of `bits` bits whose last 32 bytes are `digest`.
-FUNCTION void sha256_absorb_digest(Word* state, const Word* digest, uint bits, uint one) {
-  Word block[16];
-  UNROLL
-  for (uint i = 0; i < 16; ++i) block[i] = i < 8 ? digest[i % 8] : (Word)0;
-  block[8] = 0x80000000;
-  block[15] = bits;
-  sha256_compress(state, block, sha256_digest_varies, one);
-}

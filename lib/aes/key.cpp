@@ -37,6 +37,11 @@ const Schedules& keyless_schedules() {
 
 }  // namespace
 
+AesCore aes_core_for(const Device& device, Timing timing) {
+  const bool has_banks = device.runtime().traits().variant.has(bank_per_lane);
+  return timing == Timing::fastest && has_banks ? AesCore::table : AesCore::bitsliced;
+}
+
 Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
                   bool (*gives_known_answer)(const Program&, AesCore)) {
   const auto source = [entry, core](const Variant& variant) {
@@ -135,13 +140,11 @@ std::vector<std::uint8_t> counting_bytes(std::size_t count) {
 }  // namespace detail
 
 Aes::Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing) {
-  using detail::AesCore;
   if (key.size() != 16 && key.size() != 24 && key.size() != 32) {
     throw BadArgument(
         fmt::format("the key has {} bytes; AES takes 16, 24 or 32 (32, 48 or 64 hex digits)", key.size()));
   }
-  const bool table = timing == Timing::fastest && device.runtime().traits().variant.has(detail::bank_per_lane);
-  key_ = std::make_shared<detail::AesKey>(device, table ? AesCore::table : AesCore::bitsliced, key);
+  key_ = std::make_shared<detail::AesKey>(device, detail::aes_core_for(device, timing), key);
 }
 
 Aes Aes::on(const Device& device) const {

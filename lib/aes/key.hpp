@@ -15,6 +15,8 @@
 
 namespace portakern::detail {
 
+AesCore aes_core_for(const Device& device, Timing timing);
+
 /// The program of a mode, such as "ctr", on one core.
 Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
                   bool (*gives_known_answer)(const Program&, AesCore));

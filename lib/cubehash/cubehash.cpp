@@ -1,33 +1,23 @@
 #include <portakern/hash_function.hpp>
 
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
 #include <fmt/format.h>
 
-#include "lib/cubehash/core.hpp"
-#include "lib/hash/batch.hpp"
-#include "lib/hash/kind.hpp"
-#include "lib/recipes.hpp"
-#include "lib/search/programs.hpp"
+#define HASH "cl/cubehash/hash.cl"
+#include "lib/hash/host_engine.hpp"
 
 namespace portakern {
 
-#define HASH "cl/cubehash/hash.cl"
-
-namespace core {
-struct CubeHashText {
-#include "cl/hash/padding.cl"
-};
-}  // namespace core
-
 using namespace detail;
+using core::HashText;
 
 namespace {
 
 constexpr double operations_per_round = 64;
 constexpr double operations_per_load = 100;
-constexpr HashKind kind = kind_of<core::CubeHashText>(cubehash_recipe, cubehash_search_recipe);
-
-// Odd in every way, and quick.
-constexpr CubeHashParameters known_answer_parameters{2, 3, 37, 3, 504};
 
 void check(const CubeHashParameters& p, const std::string& name) {
   for (const unsigned rounds : {p.initial_rounds, p.block_rounds, p.final_rounds}) {
@@ -46,36 +36,59 @@ void check(const CubeHashParameters& p, const std::string& name) {
   }
 }
 
+// The numbers of a text that is exactly they, with `separators` between them. One too large for any limit saturates.
+std::optional<std::vector<unsigned>> numbers_between(std::string_view text, std::string_view separators) {
+  std::vector<unsigned> numbers;
+  for (std::size_t i = 0;; ++i) {
+    unsigned number = std::numeric_limits<unsigned>::max();
+    const char* const end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    if (end == text.data()) return std::nullopt;
+    numbers.push_back(number);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    if (i == separators.size()) return text.empty() ? std::optional(numbers) : std::nullopt;
+    if (!text.starts_with(separators[i])) return std::nullopt;
+    text.remove_prefix(1);
+  }
+}
+
+std::optional<HashFunction> parse(std::string_view name) {
+  constexpr std::string_view family = "cubehash";
+  const std::string_view rest = name.starts_with(family) ? name.substr(family.size()) : "";
+  if (const auto n = numbers_between(rest, "+/+-"))
+    return HashFunction::cubehash({n->at(0), n->at(1), n->at(2), n->at(3), n->at(4)});
+  if (const auto n = numbers_between(rest, "/-")) {
+    const unsigned outer_rounds = 10 * std::min(n->at(0), CubeHashParameters::max_rounds);
+    return HashFunction::cubehash({outer_rounds, n->at(0), n->at(1), outer_rounds, n->at(2)});
+  }
+  if (numbers_between(rest, "")) {
+    throw BadArgument(fmt::format(
+        "cubehash{0} names two functions: cubehash16/32-{0}, as in X11, and cubehash16+16/32+32-{0}; say which", rest));
+  }
+  return std::nullopt;
+}
+
+// Odd in every way, and quick.
+HashFunction sample() { return HashFunction::cubehash({2, 3, 37, 3, 504}); }
+
 }  // namespace
 
-Recipe detail::cubehash_recipe() {
-  return {"cubehash", [](const Variant& variant) { return batch_source(variant, "cl/cubehash/hash.cl"); },
-          [](const Program& program) {
-            return hashes_known_batch(program, HashFunction::cubehash(known_answer_parameters));
-          }};
-}
-
-Recipe detail::cubehash_search_recipe() {
-  return {"search-cubehash", [](const Variant& variant) { return search_source(variant, "cl/cubehash/hash.cl"); },
-          [](const Program& program) {
-            return finds_known_hits(program, HashFunction::cubehash(known_answer_parameters));
-          }};
-}
+namespace detail {
+extern const HashKind cubehash_kind{"cubehash", [] { return SourceFile(HASH); },    core::host_engine,
+                                    parse,      "cubehashR/B-H, cubehashI+R/B+F-H", sample};
+}  // namespace detail
 
 HashFunction HashFunction::cubehash(const CubeHashParameters& parameters) {
   const auto [initial_rounds, block_rounds, block_bytes, final_rounds, digest_bits] = parameters;
   HashPlan plan{
       fmt::format("cubehash{}+{}/{}+{}-{}", initial_rounds, block_rounds, block_bytes, final_rounds, digest_bits),
-      &kind,
-      {},
-      operations_per_round * block_rounds + operations_per_load,
+      &cubehash_kind, digest_bits / 8, operations_per_round * block_rounds + operations_per_load,
       operations_per_round * final_rounds};
   check(parameters, plan.name);
-  core::cubehash_start(plan.setup.initial, initial_rounds, block_rounds, block_bytes, digest_bits / 8);
-  plan.setup.block_bytes = block_bytes;
-  plan.setup.digest_bytes = digest_bits / 8;
-  plan.setup.block_rounds = block_rounds;
-  plan.setup.final_rounds = final_rounds;
+  plan.parameters.word[HashText::cubehash_block_bytes] = block_bytes;
+  plan.parameters.word[HashText::cubehash_block_rounds] = block_rounds;
+  plan.parameters.word[HashText::cubehash_final_rounds] = final_rounds;
+  plan.words.resize(HashText::hash_state_words);
+  HashText().cubehash_start(plan.words.data(), initial_rounds, block_rounds, block_bytes, digest_bits / 8);
   return HashFunction(plan);
 }
 

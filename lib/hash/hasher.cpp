@@ -8,44 +8,47 @@ namespace portakern {
 
 using namespace detail;
 
-HashState::HashState(const HashFunction& function) : function_(function) {
-  const core::HashSetup& setup = function.plan().setup;
-  std::ranges::copy(setup.initial, words_.begin());
-  pending_.resize(setup.lead_bytes);
+HashState::HashState(const HashFunction& function) : function_(function), pending_(function.plan().lead_bytes) {
+  function.plan().kind->on_host.start(function.plan(), words_);
 }
 
 void HashState::update(std::span<const std::uint8_t> bytes) {
   const HashPlan& plan = function_.plan();
-  const std::size_t block_bytes = plan.setup.block_bytes;
-  const auto take_whole_blocks = [&](std::span<const std::uint8_t> from) {
-    const std::size_t whole = from.size() - from.size() % block_bytes;
-    plan.kind->compress(plan.setup, words_, from.first(whole));
-    hashed_ += whole;
-    return from.subspan(whole);
+  const std::size_t block_bytes = plan.block_bytes();
+  pending_.reserve(block_bytes);  // Nothing below throws.
+  const auto take_blocks = [&](std::span<const std::uint8_t> blocks) {
+    plan.kind->on_host.compress(plan, words_, blocks_, blocks);
+    blocks_ += blocks.size() / block_bytes;
   };
-  if (!pending_.empty()) {
-    const auto filling = bytes.first(std::min(block_bytes - pending_.size(), bytes.size()));
+  // Where padding adds nothing, a whole block may be the last until a byte follows it.
+  const std::size_t held = plan.padding_bits() == 0 ? 1 : 0;
+  if (!pending_.empty() && pending_.size() + bytes.size() >= block_bytes + held) {
+    const auto filling = bytes.first(block_bytes - pending_.size());
     pending_.insert(pending_.end(), filling.begin(), filling.end());
-    if (!take_whole_blocks(pending_).empty()) return;
+    take_blocks(pending_);
+    pending_.clear();
     bytes = bytes.subspan(filling.size());
   }
-  const auto rest = take_whole_blocks(bytes);
-  pending_.assign(rest.begin(), rest.end());
+  const std::size_t whole = (bytes.size() - std::min(held, bytes.size())) / block_bytes * block_bytes;
+  if (whole > 0) take_blocks(bytes.first(whole));
+  pending_.insert(pending_.end(), bytes.begin() + static_cast<std::ptrdiff_t>(whole), bytes.end());
 }
 
-std::vector<std::uint32_t> HashState::closing_words(std::span<const std::uint8_t> rest, unsigned spare_bits) const {
-  std::vector<std::uint8_t> tail = pending_;
+std::uint64_t HashState::bits_with(std::size_t rest) const {
+  return 8 * (blocks_ * function_.plan().block_bytes() + pending_.size() + rest);
+}
+
+HashWords HashState::closing_words(std::span<const std::uint8_t> rest, unsigned spare_bits) const {
+  Wiped<std::uint8_t> tail = pending_;
   tail.insert(tail.end(), rest.begin(), rest.end());
   const HashPlan& plan = function_.plan();
-  return plan.kind->pad(plan.setup, tail, hashed_, 8 * (hashed_ + tail.size()) - spare_bits);
+  return plan.kind->on_host.pad(plan, blocks_, tail, bits_with(rest.size()) - spare_bits);
 }
 
 std::vector<std::uint8_t> HashState::digest(std::span<const std::uint8_t> rest, unsigned spare_bits) const {
   const HashPlan& plan = function_.plan();
-  HashWords words = words_;
-  plan.kind->finish(plan.setup, words, closing_words(rest, spare_bits));
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(words.data());
-  return {bytes, bytes + plan.setup.digest_bytes};
+  return plan.kind->on_host.finish(plan, words_, blocks_, closing_words(rest, spare_bits),
+                                   bits_with(rest.size()) - spare_bits);
 }
 
 Hasher::Hasher(const HashFunction& function) : state_(std::make_unique<HashState>(function)) {}
@@ -53,7 +56,7 @@ Hasher::Hasher(const Hasher& other) : state_(std::make_unique<HashState>(*other.
 Hasher::~Hasher() = default;
 
 Hasher& Hasher::operator=(const Hasher& other) {
-  if (this != &other) *state_ = *other.state_;
+  if (this != &other) state_ = std::make_unique<HashState>(*other.state_);
   return *this;
 }
 

@@ -6,6 +6,7 @@
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "lib/hash/batch.hpp"
+#include "lib/hash/engine.hpp"
 #include "lib/hash/state.hpp"
 
 namespace portakern {
@@ -39,6 +40,7 @@ class HostRun {
 
   void hash_into(std::span<std::uint8_t> digests) {
     const std::vector<std::size_t> long_ones = find_long_messages();
+    words_ = send_words(device_, function_.plan(), function_.plan().words);
     const auto hash_long = [&](std::size_t i) {
       const std::size_t index = long_ones[i];
       const std::uint64_t bits = bits_of(index);
@@ -153,13 +155,14 @@ class HostRun {
   }
 
   void queue(const Messages::Parts& chunk, const View<std::uint8_t>& digests) const {
-    static_cast<void>(hash_batch(device_, function_, chunk, digests));  // The host has checked them all.
+    static_cast<void>(hash_batch(device_, function_, words_, chunk, digests));  // The host has checked them all.
   }
 
   const Device& device_;
   const HashFunction& function_;
   const HostMessages::Parts& messages_;
   core::HashLayout layout_;
+  View<const std::uint32_t> words_;
   Pipeline pipeline_;
   std::size_t longest_short_;
 };

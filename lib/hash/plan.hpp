@@ -1,55 +1,79 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "host/program.hpp"
+#include <portakern/hash_function.hpp>
+
 #include "host/wipe.hpp"
 #include "lib/hash/core.hpp"
+#include "lib/source.hpp"
 
 namespace portakern::detail {
 
-using HashWords = std::array<std::uint32_t, 32>;
+using HashWords = Wiped<std::uint32_t>;
 
-/// A hash's programs, and its functions as the host runs them. lib/hash/kind.hpp makes one from the hash's text.
-struct HashKind {
-  Recipe (*batch)();
-  Recipe (*search)();
+/// A hash's text as the host runs it. lib/hash/host_engine.hpp makes one. `first` numbers a call's first block.
+struct HostEngine {
   unsigned state_words;
-  unsigned length_bytes;
   bool big_endian;
-  /// Takes in whole blocks.
-  void (*compress)(const core::HashSetup& setup, HashWords& state, std::span<const std::uint8_t> blocks);
-  /// The words of the blocks that end a message of `bits` bits: `tail`, which starts a block, and the padding. Each
-  /// block has whole pieces of eight words.
-  std::vector<std::uint32_t> (*pad)(const core::HashSetup& setup, std::span<const std::uint8_t> tail,
-                                    std::uint64_t tail_start, std::uint64_t bits);
-  /// Takes in those words, and leaves the digest's bytes at the start of `state`.
-  void (*finish)(const core::HashSetup& setup, HashWords& state, std::span<const std::uint32_t> words);
+  unsigned (*block_bytes)(const HashPlan& plan);
+  unsigned (*padding_bits)(const HashPlan& plan);
+  void (*start)(const HashPlan& plan, HashWords& state);
+  /// Takes in whole blocks, none of which is the last.
+  void (*compress)(const HashPlan& plan, HashWords& state, std::uint64_t first, std::span<const std::uint8_t> blocks);
+  /// The words of the blocks that end a message of `bits` bits: `tail`, and the padding. Each block has whole pieces of
+  /// eight words.
+  HashWords (*pad)(const HashPlan& plan, std::uint64_t first, std::span<const std::uint8_t> tail, std::uint64_t bits);
+  /// Takes in those words, and gives the digest.
+  std::vector<std::uint8_t> (*finish)(const HashPlan& plan, HashWords state, std::uint64_t first,
+                                      const HashWords& words, std::uint64_t bits);
 };
+
+/// One hash, with all its parameters left open. The engines make their programs of this alone.
+struct HashKind {
+  std::string_view name;
+  SourceFile (*file)();
+  HostEngine on_host;
+  /// The function that a lower-case name stands for, if it is one of these `spellings`.
+  std::optional<HashFunction> (*parse)(std::string_view name);
+  std::string_view spellings;
+  /// For the known answers: one that takes many of its paths.
+  HashFunction (*sample)();
+};
+
+/// Every hash of the library.
+std::span<const HashKind* const> hash_kinds();
 
 /// What stands behind a HashFunction.
 struct HashPlan {
   std::string name;
   const HashKind* kind = nullptr;
-  core::HashSetup setup{};
+  std::size_t digest_bytes = 0;
   double block_operations = 0;
   double finish_operations = 0;
+  core::HashParameters parameters{};
+  HashWords words{};
+  bool has_key = false;     ///< Then the words and every state are secret.
+  unsigned lead_bytes = 0;  ///< 1 if a zero byte goes before each message.
 
-  ~HashPlan() { wipe(std::as_writable_bytes(std::span(&setup, 1))); }
-
-  /// The most that the padding adds to a message without a further block.
-  [[nodiscard]] unsigned overhead() const { return setup.lead_bytes + kind->length_bytes; }
-  [[nodiscard]] std::uint64_t blocks_for(std::uint64_t size) const {
-    return (size + overhead()) / setup.block_bytes + 1;
+  [[nodiscard]] unsigned block_bytes() const { return kind->on_host.block_bytes(*this); }
+  [[nodiscard]] unsigned padding_bits() const { return kind->on_host.padding_bits(*this); }
+  [[nodiscard]] std::uint64_t blocks_for(std::uint64_t bits) const {
+    return core::count_blocks(8 * lead_bytes + bits, padding_bits(), block_bytes());
   }
   [[nodiscard]] double operations_for(std::uint64_t blocks) const {
     return static_cast<double>(blocks) * block_operations + finish_operations;
   }
 };
+
+/// Makes a plain function's plan that of its HMAC: its words become the inner and the outer state after the key's
+/// block. The hash's own parameters must then say so.
+void add_hmac_key(HashPlan& plan, std::span<const std::uint8_t> key);
 
 }  // namespace portakern::detail

@@ -10,10 +10,8 @@
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "kernels/merkle.hpp"
-#include "lib/hash/plan.hpp"
+#include "lib/hash/engine.hpp"
 #include "lib/recipes.hpp"
-#include "lib/sha256/core.hpp"
-#include "lib/source.hpp"
 
 namespace portakern {
 
@@ -23,7 +21,23 @@ namespace {
 
 using Nodes = View<const std::uint8_t>;
 constexpr std::size_t node_size = sizeof(MerkleNode);
-constexpr double operations_per_node = 2700;
+
+struct Rules {
+  std::string_view program;
+  HashFunction (*function)();
+  unsigned lead_bytes;  // 1 if a byte of 0 goes before a leaf's data, and one of 1 before two nodes.
+  bool pairs_odd_node;
+};
+
+const Rules& rules_of(MerkleScheme scheme) {
+  static constexpr Rules bitcoin{"merkle", HashFunction::sha256d, 0, true};
+  static constexpr Rules rfc6962{"merkle-rfc6962", HashFunction::sha256, 1, false};
+  return scheme == MerkleScheme::bitcoin ? bitcoin : rfc6962;
+}
+
+std::uint64_t parent_blocks(MerkleScheme scheme, const HashPlan& plan) {
+  return plan.blocks_for(8 * (rules_of(scheme).lead_bytes + 2 * plan.digest_bytes));
+}
 
 std::size_t count_of(std::size_t size) {
   if (size % node_size != 0) throw BadArgument(fmt::format("{} bytes are no whole number of 32-byte hashes", size));
@@ -36,17 +50,21 @@ Nodes level_above(const Program& program, MerkleScheme scheme, const Nodes& belo
   const std::uint64_t count = below.size() / node_size;
   const std::size_t parents = divide_up(count, 2);
   const auto above = program.device().allocate<std::uint8_t>(parents * node_size);
-  program.launch(
-      program.grid_for(divide_up(parents, program.variant().word_lanes), operations_per_node),
-      kernels::merkle_level{
-          .is_bitcoin = scheme == MerkleScheme::bitcoin, .one = 1U, .count = count, .below = below, .above = above});
+  const HashPlan plan = rules_of(scheme).function().plan();
+  program.launch(program.grid_for(divide_up(parents, program.variant().word_lanes),
+                                  plan.operations_for(parent_blocks(scheme, plan))),
+                 kernels::merkle_level{.one = 1U,
+                                       .count = count,
+                                       .words = send_words(program.device(), plan, plan.words),
+                                       .below = below,
+                                       .above = above});
   return above;
 }
 
 // A part of a larger tree may have to go higher than its own root.
 void climb(const Device& device, MerkleScheme scheme, Nodes nodes, unsigned levels, const View<std::uint8_t>& top) {
   for (unsigned level = 0; level < levels; ++level)
-    nodes = level_above(Program(device, merkle_recipe()), scheme, nodes);
+    nodes = level_above(Program(device, merkle_recipe(scheme)), scheme, nodes);
   device.copy(nodes, top);
 }
 
@@ -66,30 +84,37 @@ void add_subtrees(const Device& device, MerkleScheme scheme, std::span<const std
   for (const MerkleNode& top : added) tops.insert(tops.end(), top.begin(), top.end());
 }
 
-bool gives_known_answer(const Program& program) {
-  const Device& device = program.device();
-  std::vector<std::uint32_t> words(16);
-  std::iota(words.begin(), words.end(), 0x9e3779b9);
-  const Nodes leaves = device.upload(words).as<std::uint8_t>();
-  return std::ranges::all_of(std::array{MerkleScheme::bitcoin, MerkleScheme::rfc6962}, [&](MerkleScheme scheme) {
-    std::vector<std::uint32_t> children(16);
-    std::ranges::transform(words, children.begin(), core::reverse_bytes);
-    std::vector<std::uint32_t> parent(8);
-    (scheme == MerkleScheme::bitcoin ? core::bitcoin_parent : core::rfc6962_parent)(children.data(), parent.data(), 1);
-    std::ranges::transform(parent, parent.begin(), core::reverse_bytes);
-    return device.download(level_above(program, scheme, leaves).as<std::uint32_t>()) == parent;
-  });
+bool gives_known_answer(const Program& program, MerkleScheme scheme) {
+  const Rules& rules = rules_of(scheme);
+  std::vector<std::uint8_t> message(rules.lead_bytes + 2 * node_size);
+  std::iota(message.begin(), message.end(), std::uint8_t{1});
+  const Nodes leaves = program.device().upload(std::span(message).last(2 * node_size));
+  return program.device().download(level_above(program, scheme, leaves)) ==
+         Hasher(rules.function()).update(message).finish();
 }
 
 }  // namespace
 
-Recipe detail::merkle_recipe() { return {"merkle", source_of("cl/merkle/level.cl"), gives_known_answer}; }
+Recipe detail::merkle_recipe(MerkleScheme scheme) {
+  const auto source = [scheme](const Variant& variant) {
+    const Rules& rules = rules_of(scheme);
+    const HashPlan plan = rules.function().plan();
+    return program_text(variant, "cl/merkle/level.cl",
+                        {hash_file(*plan.kind),
+                         fixed_parameters(plan.parameters),
+                         {"NODE_WORDS", std::to_string(plan.digest_bytes / 4)},
+                         {"LEAD_BYTES", std::to_string(rules.lead_bytes)},
+                         {"PARENT_BLOCKS", std::to_string(parent_blocks(scheme, plan))},
+                         {"PAIRS_ODD_NODE", std::to_string(rules.pairs_odd_node ? 1 : 0)}});
+  };
+  return {std::string(rules_of(scheme).program), source,
+          [scheme](const Program& program) { return gives_known_answer(program, scheme); }};
+}
 
 HashFunction merkle_leaf_function(MerkleScheme scheme) {
-  if (scheme == MerkleScheme::bitcoin) return HashFunction::sha256d();
-  HashPlan plan = HashFunction::sha256().plan();
-  plan.name = "rfc6962-leaf";
-  plan.setup.lead_bytes = 1;
+  HashPlan plan = rules_of(scheme).function().plan();
+  plan.lead_bytes = rules_of(scheme).lead_bytes;
+  if (scheme == MerkleScheme::rfc6962) plan.name = "rfc6962-leaf";
   return HashFunction(plan);
 }
 
@@ -98,7 +123,7 @@ void merkle_root(const Device& device, MerkleScheme scheme, const Nodes& leaf_ha
   check_overlap(leaf_hashes, root);
   if (!leaf_hashes.empty()) return climb(device, scheme, leaf_hashes, height_of(leaf_hashes.size()), root);
   if (scheme == MerkleScheme::bitcoin) throw BadArgument("there is no leaf; a Bitcoin Merkle tree has at least one");
-  device.copy(device.runtime().send<std::uint8_t>(Hasher(HashFunction::sha256()).finish()), root);
+  device.copy(device.runtime().send<std::uint8_t>(Hasher(rules_of(scheme).function()).finish()), root);
 }
 
 MerkleNode merkle_root(const Device& device, MerkleScheme scheme, std::span<const std::uint8_t> leaf_hashes) {
@@ -123,7 +148,7 @@ std::vector<Nodes> merkle_tree(const Device& device, MerkleScheme scheme, const 
   device.runtime().check_owner(leaf_hashes.region());
   std::vector<Nodes> levels{leaf_hashes};
   while (levels.back().size() > node_size) {
-    levels.push_back(level_above(Program(device, merkle_recipe()), scheme, levels.back()));
+    levels.push_back(level_above(Program(device, merkle_recipe(scheme)), scheme, levels.back()));
   }
   return levels;
 }

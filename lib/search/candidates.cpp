@@ -5,6 +5,7 @@
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
 #include "kernels/search.hpp"
+#include "lib/hash/engine.hpp"
 #include "lib/search/programs.hpp"
 
 namespace portakern::detail {
@@ -27,10 +28,19 @@ Searcher::Candidates DeviceSearcher::find(std::uint64_t from, std::uint32_t coun
     const std::uint64_t next = from + done;
     if (!segment_ || next < segment_->first || next > segment_->last) {
       Segment segment(puzzle_, next);
-      tail_ = device_.runtime().send<std::uint32_t>(segment.tail);
+      const HashPlan& plan = puzzle_.given().function.plan();
+      segment_.reset();
+      if (words_.empty()) words_ = send_words(device_, plan, plan.words);
+      HashWords both(segment.entries.begin(), segment.entries.end());
+      both.insert(both.end(), segment.start.words().begin(), segment.start.words().end());
+      const auto sent = send_words(device_, plan, both);
+      entries_ = sent.first(segment.entries.size()).as<std::uint8_t>();
+      start_ = sent.subview(segment.entries.size());
       segment_ = std::move(segment);
     }
-    const auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(segment_->last - next, count - done - 1) + 1);
+    auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(segment_->last - next, count - done - 1) + 1);
+    // Each nonce then keeps a state in memory.
+    if (segment_->shape.blocks > pass_blocks()) part = std::min(part, static_cast<std::uint32_t>(width()));
     launch(*segment_, next, part, done, found);
     done += part;
   }
@@ -44,29 +54,48 @@ Searcher::Candidates DeviceSearcher::find(std::uint64_t from, std::uint32_t coun
   return nonces;
 }
 
+std::uint32_t DeviceSearcher::pass_blocks() const {
+  return static_cast<std::uint32_t>(
+      device_.runtime().traits().steps_per_launch(puzzle_.given().function.plan().block_operations));
+}
+
 void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
                             const View<std::uint32_t>& found) const {
-  const HashFunction& function = puzzle_.given().function;
-  const Program program = program_ ? *program_ : Program(device_, recipe_for(function, segment));
+  const HashPlan& plan = puzzle_.given().function.plan();
+  const std::uint32_t blocks = segment.shape.blocks;
+  const Program program = program_ ? *program_ : Program(device_, recipe_for(plan, segment));
   const std::uint32_t step = std::min(segment.shape.radix, 16U);
-  const std::size_t most_turns = count / (width() * groups_per_unit);
+  const std::size_t most_turns = std::min(count / (width() * groups_per_unit),
+                                          device_.runtime().traits().steps_per_launch(plan.operations_for(blocks)));
   const std::uint32_t turns = most_turns >= step * step ? step * step : most_turns >= step ? step : 1;
   const auto counter = static_cast<std::uint32_t>(from - segment.origin);
   const std::uint32_t skip = counter % turns;
-  const Grid grid = program.grid_for(divide_up(std::size_t{skip} + count, turns * program.variant().word_lanes),
-                                     function.plan().operations_for(segment.shape.blocks) * turns);
-  program.launch(grid, kernels::search_candidates{.given_setup = segment.setup,
-                                                  .given_shape = segment.shape,
-                                                  .rotation = segment.rotation,
-                                                  .base = counter - skip,
-                                                  .skip = skip,
-                                                  .count = count,
-                                                  .before = before,
-                                                  .turns = turns,
-                                                  .limit = puzzle_.limit(),
-                                                  .capacity = capacity_,
-                                                  .tail = tail_,
-                                                  .found = found});
+  const std::size_t items = divide_up(std::size_t{skip} + count, turns * program.variant().word_lanes);
+  const auto states = blocks > pass_blocks() ? allocate_states(device_, plan, count) : View<std::uint32_t>();
+  for (std::uint32_t first = 0; first < blocks; first += pass_blocks()) {
+    const std::uint32_t end = std::min(first + pass_blocks(), blocks);
+    program.launch(program.grid_for(items, plan.operations_for(end - first) * turns),
+                   kernels::search_candidates{.given_parameters = plan.parameters,
+                                              .one = 1U,
+                                              .given_shape = segment.shape,
+                                              .blocks_before = static_cast<std::uint32_t>(segment.start.blocks()),
+                                              .first_block = first,
+                                              .end_block = end,
+                                              .message_bits = segment.message_bits,
+                                              .rotation = segment.rotation - 8 * plan.block_bytes() * first,
+                                              .base = counter - skip,
+                                              .skip = skip,
+                                              .count = count,
+                                              .before = before,
+                                              .turns = turns,
+                                              .limit = puzzle_.limit(),
+                                              .capacity = capacity_,
+                                              .words = words_,
+                                              .start = start_,
+                                              .entries = entries_.subview(entries_.size() / blocks * first),
+                                              .states = states,
+                                              .found = found});
+  }
 }
 
 }  // namespace portakern::detail

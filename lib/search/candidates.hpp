@@ -38,6 +38,7 @@ class DeviceSearcher : public Searcher {
   [[nodiscard]] Candidates find(std::uint64_t from, std::uint32_t count) override;
 
  private:
+  [[nodiscard]] std::uint32_t pass_blocks() const;
   void launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
               const View<std::uint32_t>& found) const;
 
@@ -45,8 +46,10 @@ class DeviceSearcher : public Searcher {
   const CheckedPuzzle& puzzle_;
   std::optional<Program> program_;
   std::uint32_t capacity_ = candidate_capacity;
-  std::optional<Segment> segment_;  // The last one, and its tail on the device.
-  View<const std::uint32_t> tail_;
+  std::optional<Segment> segment_;  // The last one, and its parts on the device.
+  View<const std::uint32_t> words_;
+  View<const std::uint32_t> start_;
+  View<const std::uint8_t> entries_;
 };
 
 }  // namespace portakern::detail

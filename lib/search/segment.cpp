@@ -8,16 +8,13 @@
 namespace portakern::detail {
 namespace {
 
-// The words of an entry of the tail.
-enum : std::size_t { fixed_part, low_mask, high_mask, turn_mask, entry_words };
-
 std::uint64_t power(std::uint64_t base, std::size_t exponent) {
   return exponent == 0 ? 1 : base * power(base, exponent - 1);
 }
 
 }  // namespace
 
-Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) {
+Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) : start(puzzle.after_prefix()) {
   const HashPlan& plan = puzzle.given().function.plan();
   const NonceFormat format = puzzle.given().nonce.format;
   const bool lowest_first = format == NonceFormat::little_endian;
@@ -31,30 +28,32 @@ Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) {
   first = is_text && origin == 0 && symbols > 1 ? span / radix : origin;
   last = origin + std::min(span - 1, std::numeric_limits<std::uint64_t>::max() - origin);
 
-  HashState state = puzzle.after_prefix();
   const std::size_t fixed_symbols = lowest_first ? 0 : rest.size() - symbols;
-  state.update(std::span(rest).first(fixed_symbols));
+  start.update(std::span(rest).first(fixed_symbols));
   rest.erase(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(fixed_symbols));
   std::fill_n(rest.begin(), symbols, is_text ? '0' : '\0');
   rest.insert(rest.end(), puzzle.given().suffix.begin(), puzzle.given().suffix.end());
-  for (const std::uint32_t word : state.closing_words(rest)) tail.insert(tail.end(), {word, 0, 0, 0});
+  for (const std::uint32_t word : start.closing_words(rest)) entries.insert(entries.end(), {word, 0, 0, 0});
 
-  setup = plan.setup;
-  std::ranges::copy(state.words(), setup.initial);
-  const std::size_t block_words = round_up(setup.block_bytes, 32) / 4;
-  shape = {static_cast<std::uint32_t>(tail.size() / entry_words / block_words), radix,
-           plan.kind->big_endian == lowest_first ? 1U : 0U, puzzle.leads_with_last_word() ? 1U : 0U, setup.outer_bits};
+  message_bits = static_cast<std::uint32_t>(start.bits_with(rest.size()));
 
-  const auto shift_at = [&](std::size_t place) { return 8 * (plan.kind->big_endian ? 3 - place % 4 : place % 4); };
+  const std::size_t block_bytes = plan.block_bytes();
+  const bool big_endian = plan.kind->on_host.big_endian;
+  const std::size_t block_words = round_up(block_bytes, 32) / 4;
+  shape = {static_cast<std::uint32_t>(entries.size() / core::entry_words / block_words), radix,
+           big_endian == lowest_first ? 1U : 0U, puzzle.leads_with_last_word() ? 1U : 0U};
+
+  const auto shift_at = [&](std::size_t place) { return 8 * (big_endian ? 3 - place % 4 : place % 4); };
   for (std::size_t symbol = 0; symbol < symbols; ++symbol) {
-    const std::size_t place = state.pending() + (lowest_first ? symbol : symbols - 1 - symbol);
-    const std::size_t in_block = place % setup.block_bytes;
-    const auto entry = std::span(tail).subspan(entry_words * (place / setup.block_bytes * block_words + in_block / 4));
-    entry[symbol < 4 ? low_mask : high_mask] |= 0xffU << shift_at(in_block);
+    const std::size_t place = start.pending() + (lowest_first ? symbol : symbols - 1 - symbol);
+    const std::size_t in_block = place % block_bytes;
+    const auto entry =
+        std::span(entries).subspan(core::entry_words * (place / block_bytes * block_words + in_block / 4));
+    entry[symbol < 4 ? core::entry_low_mask : core::entry_high_mask] |= 0xffU << shift_at(in_block);
     if (symbol == 0) rotation = static_cast<std::uint32_t>(shift_at(place) + 8 * shape.reversed);
     if (symbol >= (is_text ? 2 : 1)) continue;
-    entry[turn_mask] |= 0xffU << shift_at(in_block);
-    turn_words |= 1U << in_block / 4;
+    entry[core::entry_turn_mask] |= 0xffU << shift_at(in_block);
+    turn_words |= std::uint64_t{1} << in_block / 4;
   }
 }
 

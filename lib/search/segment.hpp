@@ -20,11 +20,12 @@ struct Segment {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
 
-  core::HashSetup setup{};  ///< It starts after the blocks that do not vary.
+  HashState start;  ///< After the blocks that do not vary.
+  std::uint32_t message_bits = 0;
   core::SearchShape shape{};
   std::uint32_t rotation = 0;
-  std::uint32_t turn_words = 0;
-  std::vector<std::uint32_t> tail;
+  std::uint64_t turn_words = 0;
+  std::vector<std::uint32_t> entries;
 };
 
 }  // namespace portakern::detail

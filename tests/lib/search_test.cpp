@@ -49,7 +49,8 @@ void check_against_plain_loop(Puzzle puzzle, std::uint64_t from, std::uint64_t c
 TEST_CASE("a full hit buffer is reported, and not written past", "[tiny]") {
   const Puzzle puzzle = random_amoveo(5, 0);
   const detail::CheckedPuzzle checked(puzzle);
-  detail::DeviceSearcher searcher(detail::Program(device(), detail::fast_search_recipes().at(0)), checked, 3);
+  detail::DeviceSearcher searcher(detail::Program(device(), detail::search_recipes(*puzzle.function.plan().kind).at(1)),
+                                  checked, 3);
   CHECK(searcher.find(0xffffffff, 3) == Nonces{0xffffffff, 0x100000000, 0x100000001});
   CHECK_FALSE(searcher.find(0, 5).has_value());
 }

@@ -13,5 +13,6 @@
 #include <portakern/merkle.hpp>
 #include <portakern/modular.hpp>
 #include <portakern/pi.hpp>
+#include <portakern/prepare.hpp>
 #include <portakern/search.hpp>
 #include <portakern/short_integer.hpp>

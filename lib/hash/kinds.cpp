@@ -1,0 +1,16 @@
+// The list of hashes. Each gets batches, streams, search, its names, the self-test and every portability check by this.
+
+#include <array>
+
+#include "lib/hash/plan.hpp"
+
+namespace portakern::detail {
+
+extern const HashKind sha256_kind, cubehash_kind;
+
+std::span<const HashKind* const> hash_kinds() {
+  static constexpr std::array kinds{&sha256_kind, &cubehash_kind};
+  return kinds;
+}
+
+}  // namespace portakern::detail
