@@ -18,8 +18,14 @@ namespace {
 using Sizes = std::vector<std::size_t>;
 
 std::vector<KnownHash> some_hashes() {
-  return {known_sha256(), known_sha256d(), known_hmac(Random(1).bytes(20)), known_cubehash({3, 2, 32, 5, 512}),
-          known_cubehash({1, 3, 101, 1, 40})};
+  return {known_sha256(),
+          known_sha256d(),
+          known_hmac(Random(1).bytes(20)),
+          known_cubehash({3, 2, 32, 5, 512}),
+          known_cubehash({1, 3, 101, 1, 40}),
+          known_sha512(),
+          known_sha384(),
+          known_hmac(Random(2).bytes(20), 512)};
 }
 
 // Random messages side by side, after `gap` other bytes.
@@ -124,12 +130,13 @@ TEST_CASE("CubeHash takes any parameters, and lengths in bits") {
 }
 
 TEST_CASE("HMAC takes a key of any length") {
-  for (const std::size_t size : {0U, 1U, 63U, 64U, 65U, 200U})
-    check_all_forms(known_hmac(Random(size).bytes(size)), Column({0, 55, 56, 130}));
+  const unsigned bits = GENERATE(256U, 384U, 512U);
+  for (const std::size_t size : {0U, 1U, 63U, 64U, 65U, 127U, 128U, 129U, 200U})
+    check_all_forms(known_hmac(Random(size).bytes(size), bits), Column({0, 55, 56, 111, 112, 130}));
 }
 
 TEST_CASE("long messages among short ones go to the host or, if many, through several launches") {
-  for (const KnownHash& known : {known_hmac(Bytes(5)), known_cubehash({1, 1, 3, 1, 256})}) {
+  for (const KnownHash& known : {known_hmac(Bytes(5)), known_hmac(Bytes(5), 384), known_cubehash({1, 1, 3, 1, 256})}) {
     const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
     Sizes sizes(500, 20);
     sizes[1] = longest_short;
@@ -247,10 +254,12 @@ void check_vector_file(const std::string& name, const HashFunction& function, st
   CHECK((hash(device(), function, HostMessages(messages).with_bit_lengths(bits)) == from_hex(digests)));
 }
 
-TEST_CASE("the published SHA-256 and CubeHash vectors pass", "[vectors]") {
+TEST_CASE("the published SHA-2 and CubeHash vectors pass", "[vectors]") {
   if (!have_vectors()) return;
   check_vector_file("sha256/SHA256ShortMsg.rsp", HashFunction::sha256(), 65);
   check_vector_file("sha256/SHA256LongMsg.rsp", HashFunction::sha256(), 64);
+  check_vector_file("sha512/SHA384ShortMsg.rsp", HashFunction::sha384(), 129);
+  check_vector_file("sha512/SHA512ShortMsg.rsp", HashFunction::parse("SHA512"), 129);
   for (const std::string bits : {"224", "256", "512"}) {
     check_vector_file("cubehash/CubeHash16_32_" + bits + ".rsp", HashFunction::parse("cubehash16/32-" + bits), 2048);
   }
@@ -264,9 +273,12 @@ TEST_CASE("the published SHA-256 and CubeHash vectors pass", "[vectors]") {
   }
 }
 
-TEST_CASE("NIST's Monte Carlo chains of SHA-256 pass, side by side") {
+TEST_CASE("NIST's Monte Carlo chains of SHA-256 and SHA-512 pass, side by side") {
   if (!have_vectors() || vector_step() != 1) return;
-  const auto records = read_records("sha256/SHA256Monte.rsp");
+  const std::string bits = GENERATE("256", "512");
+  const HashFunction function = HashFunction::parse("sha" + bits);
+  const auto size = static_cast<std::ptrdiff_t>(function.digest_size());
+  const auto records = read_records(fmt::format("sha{0}/SHA{0}Monte.rsp", bits));
   REQUIRE(records.size() == 101);
   std::vector<Bytes> windows;
   std::string expected;
@@ -276,9 +288,10 @@ TEST_CASE("NIST's Monte Carlo chains of SHA-256 pass, side by side") {
   }
   Bytes digests;
   for (int step = 0; step < 1000; ++step) {
-    digests = hash(device(), HashFunction::sha256(), windows);
+    digests = hash(device(), function, windows);
     for (std::size_t i = 0; i < windows.size(); ++i) {
-      std::copy_n(&digests[32 * i], 32, std::copy(windows[i].begin() + 32, windows[i].end(), windows[i].begin()));
+      std::copy_n(&digests[function.digest_size() * i], size,
+                  std::copy(windows[i].begin() + size, windows[i].end(), windows[i].begin()));
     }
   }
   CHECK((hex_of(digests) == expected));

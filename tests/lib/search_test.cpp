@@ -58,10 +58,13 @@ TEST_CASE("a full hit buffer is reported, and not written past", "[tiny]") {
 TEST_CASE("every encoding at every place of a block gives the hits of a plain loop") {
   Random random(1);
   const std::array hashes{known_sha256(), known_sha256d(), known_cubehash({2, 2, 32, 3, 256}),
-                          known_cubehash({1, 3, 7, 2, 16})};
+                          known_cubehash({1, 3, 7, 2, 16}), known_hmac(Bytes(9), 384)};
   for (const KnownHash& hash : hashes) {
     for (const NonceFormat format : formats) {
-      for (std::size_t place = 0; place < (hash.function.digest_size() == 2 ? 14 : 66); ++place) {
+      for (std::size_t place = 0; place < (hash.function.digest_size() == 2    ? 14
+                                           : hash.function.digest_size() == 48 ? 130
+                                                                               : 66);
+           ++place) {
         const auto bytes = static_cast<unsigned>(1 + random.below(8));
         const Puzzle puzzle{.prefix = random.bytes(place + 64 * random.below(3)),
                             .nonce = {format, bytes},

@@ -48,10 +48,21 @@ Bytes openssl_sha256(std::span<const std::uint8_t> message) {
   return digest;
 }
 
-Bytes openssl_hmac_sha256(const Bytes& key, std::span<const std::uint8_t> message) {
-  Bytes digest(SHA256_DIGEST_LENGTH);
+Bytes openssl_digest(const char* name, std::span<const std::uint8_t> message) {
+  Bytes digest(EVP_MAX_MD_SIZE);
+  std::size_t size = 0;
+  EVP_Q_digest(nullptr, name, nullptr, message.data(), message.size(), digest.data(), &size);
+  digest.resize(size);
+  return digest;
+}
+
+Bytes openssl_hmac(const char* name, const Bytes& key, std::span<const std::uint8_t> message) {
+  Bytes digest(EVP_MAX_MD_SIZE);
+  unsigned size = 0;
   const void* const key_bytes = key.empty() ? static_cast<const void*>("") : key.data();
-  HMAC(EVP_sha256(), key_bytes, static_cast<int>(key.size()), message.data(), message.size(), digest.data(), nullptr);
+  HMAC(EVP_get_digestbyname(name), key_bytes, static_cast<int>(key.size()), message.data(), message.size(),
+       digest.data(), &size);
+  digest.resize(size);
   return digest;
 }
 
@@ -80,8 +91,21 @@ KnownHash known_sha256d() {
   return {HashFunction::sha256d(), [](auto message) { return openssl_sha256(openssl_sha256(message)); }};
 }
 
-KnownHash known_hmac(const Bytes& key) {
-  return {HashFunction::hmac_sha256(key), [key](auto message) { return openssl_hmac_sha256(key, message); }};
+KnownHash known_sha384() {
+  return {HashFunction::sha384(), [](auto message) { return openssl_digest("SHA384", message); }};
+}
+
+KnownHash known_sha512() {
+  return {HashFunction::sha512(), [](auto message) { return openssl_digest("SHA512", message); }};
+}
+
+KnownHash known_hmac(const Bytes& key, unsigned bits) {
+  const auto make = bits == 256   ? HashFunction::hmac_sha256
+                    : bits == 384 ? HashFunction::hmac_sha384
+                                  : HashFunction::hmac_sha512;
+  return {make(key), [key, name = "SHA" + std::to_string(bits)](auto message) {
+            return openssl_hmac(name.c_str(), key, message);
+          }};
 }
 
 KnownHash known_cubehash(const CubeHashParameters& parameters) {

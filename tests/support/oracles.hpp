@@ -15,7 +15,9 @@
 namespace portakern::test {
 
 Bytes openssl_sha256(std::span<const std::uint8_t> message);
-Bytes openssl_hmac_sha256(const Bytes& key, std::span<const std::uint8_t> message);
+/// Under any hash that OpenSSL knows by this name.
+Bytes openssl_digest(const char* name, std::span<const std::uint8_t> message);
+Bytes openssl_hmac(const char* name, const Bytes& key, std::span<const std::uint8_t> message);
 
 /// CubeHash a byte at a time, of all but the last `spare_bits` bits.
 Bytes plain_cubehash(std::span<const std::uint8_t> message, const CubeHashParameters& parameters = {},
@@ -28,7 +30,10 @@ struct KnownHash {
 };
 KnownHash known_sha256();
 KnownHash known_sha256d();
-KnownHash known_hmac(const Bytes& key);
+KnownHash known_sha384();
+KnownHash known_sha512();
+/// Over SHA-256, SHA-384 or SHA-512.
+KnownHash known_hmac(const Bytes& key, unsigned bits = 256);
 KnownHash known_cubehash(const CubeHashParameters& parameters = {});
 
 /// By each scheme's own definition: Bitcoin's a level at a time, and RFC 6962's by splitting.

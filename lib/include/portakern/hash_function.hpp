@@ -34,12 +34,17 @@ class HashFunction {
   [[nodiscard]] static HashFunction sha256();
   /// SHA-256 of the SHA-256 digest, as Bitcoin has it.
   [[nodiscard]] static HashFunction sha256d();
-  /// A key of any length. What the host derives from it is wiped when the last copy dies.
+  [[nodiscard]] static HashFunction sha384();
+  [[nodiscard]] static HashFunction sha512();
+  /// A key of any length. What comes of it is wiped: on the host when the last copy dies, and on a device after each
+  /// call.
   [[nodiscard]] static HashFunction hmac_sha256(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction hmac_sha384(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction hmac_sha512(std::span<const std::uint8_t> key);
   [[nodiscard]] static HashFunction cubehash(const CubeHashParameters& parameters = {});
 
-  /// "sha256", "sha256d", "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final rounds, in any letter
-  /// case. Anything else is a BadArgument.
+  /// "sha256", "sha256d", "sha384", "sha512", "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final
+  /// rounds, in any letter case. Anything else is a BadArgument.
   [[nodiscard]] static HashFunction parse(std::string_view name);
 
   HashFunction(const HashFunction&) = default;
@@ -69,7 +74,7 @@ class Hasher {
 
   Hasher& update(std::span<const std::uint8_t> bytes);
   Hasher& update(std::string_view text);
-  /// This waits for the device.
+  /// This waits for the device. After an exception, nothing has been taken in.
   Hasher& update(const Device& device, const View<const std::uint8_t>& bytes);
 
   /// The digest of all so far. More may follow.

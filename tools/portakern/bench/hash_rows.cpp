@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include <portakern/cubehash.hpp>
 #include <portakern/merkle.hpp>
 
 #include "lib/bench/kernels.hpp"
-#include "lib/cubehash/core.hpp"
 #include "tools/portakern/bench/harness.hpp"
 
 namespace portakern::tools {
@@ -15,16 +15,19 @@ Measurement x11(const Harness& harness) {
   const Device& device = harness.device();
   const std::size_t count = harness.size(1 << 24, 1 << 18, 64);
   const auto slots = harness.random_words(16 * count, 1);
+  const HashFunction function = HashFunction::cubehash();
   int passes = 0;
   const double seconds = harness.seconds_per_call([&] {
     x11_cubehash(device, slots.as<std::uint8_t>());
     ++passes;
   });
   for (const std::size_t slot : sample_places(count)) {
-    std::vector<std::uint32_t> expected(16);
-    for (std::size_t i = 0; i < 16; ++i) expected[i] = core::random_word(1, 16 * slot + i);
-    for (int pass = 0; pass < passes; ++pass) core::x11_cubehash_words(&core::x11_initial_state(), expected.data());
-    require_right(device.download(slots.subview(16 * slot, 16)) == expected);
+    std::vector<std::uint32_t> words(16);
+    for (std::size_t i = 0; i < 16; ++i) words[i] = core::random_word(1, 16 * slot + i);
+    std::vector<std::uint8_t> expected(64);
+    std::memcpy(expected.data(), words.data(), expected.size());
+    for (int pass = 0; pass < passes; ++pass) expected = Hasher(function).update(expected).finish();
+    require_right(device.download(slots.subview(16 * slot, 16).as<std::uint8_t>()) == expected);
   }
   return {static_cast<double>(count) / seconds / 1e6, count, seconds};
 }
@@ -55,6 +58,8 @@ Measurement records(const Harness& harness, const HashFunction& function, std::s
 Measurement cubehash_4k(const Harness& harness) { return records(harness, HashFunction::cubehash(), 1 << 20, 4096); }
 
 Measurement sha256_1k(const Harness& harness) { return records(harness, HashFunction::sha256(), 1 << 21, 1024); }
+
+Measurement sha512_1k(const Harness& harness) { return records(harness, HashFunction::sha512(), 1 << 21, 1024); }
 
 Measurement sha256_mixed(const Harness& harness) {
   constexpr double above_mean_size = 2600;
@@ -108,9 +113,10 @@ Measurement merkle_bitcoin(const Harness& harness) {
 }  // namespace
 
 std::vector<Row> hash_rows() {
-  return {{"cubehash.x11", "MH/s", "messages", x11},     {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
-          {"sha256.1k", "GB/s", "bytes", sha256_1k},     {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
-          {"sha256.host", "GB/s", "bytes", sha256_host}, {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+  return {{"cubehash.x11", "MH/s", "messages", x11},         {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
+          {"sha256.1k", "GB/s", "bytes", sha256_1k},         {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
+          {"sha256.host", "GB/s", "bytes", sha256_host},     {"sha512.1k", "GB/s", "bytes", sha512_1k},
+          {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
 }
 
 }  // namespace portakern::tools

@@ -11,6 +11,7 @@ namespace {
 // Counts are of rotates and logic, which cannot leave the integer pipe. A table lookup and a wide product, which run at
 // half its rate, count two.
 constexpr double sha256_block = 64 * 10 + 48 * 8;
+constexpr double sha512_block = 2 * (80 * 10 + 64 * 8);
 constexpr double cubehash_round = 64;
 constexpr double mixed_blocks_per_byte = 37.5 / 2361;
 
@@ -43,6 +44,7 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
       {"cubehash.4k", size / 4096 * (129 * 16 + 160) * cubehash_round},
       {"sha256.1k", size / 1024 * 17 * sha256_block},
       {"sha256.mixed", size * mixed_blocks_per_byte * sha256_block},
+      {"sha512.1k", size / 1024 * 9 * sha512_block},
       {"merkle.bitcoin", size * (2 * sha256_block + 64 * 10)},
       {"search.amoveo", size * 766},
       {"search.bitcoin", size * 1807},
