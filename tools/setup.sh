@@ -24,7 +24,7 @@ need_for_tools() {
   need cmake command -v cmake
   need opencl-clhpp-headers has_header CL/opencl.hpp
   need ocl-icd-opencl-dev has_library OpenCL
-  need libfmt-dev has_header fmt/core.h
+  need libfmt-dev has_header fmt/format.h
   need libcli11-dev has_header CLI/CLI.hpp
   need nlohmann-json3-dev has_header nlohmann/json.hpp
   need libcurl4-openssl-dev has_header curl/curl.h

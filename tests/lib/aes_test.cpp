@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "lib/aes/core.hpp"
 #include "tests/support/aes.hpp"

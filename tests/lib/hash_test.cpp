@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <list>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/parallel.hpp"
 #include "lib/hash/batch.hpp"

@@ -6,7 +6,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace portakern::test {
 namespace {
