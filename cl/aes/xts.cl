@@ -15,7 +15,7 @@ FUNCTION Quad xts_shift(Quad t, uint bits) {
 
 // Stores the tweak of each run of each sector. The schedule is that of the second key.
 KERNEL void aes_xts_tweaks(ulong first_group, GLOBAL const uint* schedule, ulong schedule_offset, uint group_blocks,
-                           ulong sector_count, ulong first_sector, uint runs, GLOBAL uchar* tweaks,
+                           ulong sector_count, ulong first_sector, ulong sector_step, uint runs, GLOBAL uchar* tweaks,
                            ulong tweaks_offset) {
   OPEN_AES_CORE(core, schedule);
   const uint count = aes_run_length(group_index(), group_blocks, sector_count);
@@ -24,7 +24,7 @@ KERNEL void aes_xts_tweaks(ulong first_group, GLOBAL const uint* schedule, ulong
   for (uint first = local_index(); first < count; first += AES_TURN_BLOCKS) {
     Quad blocks[AES_BATCH];
     FOR_EACH_BLOCK (b) {
-      const ulong number = first_sector + start + first + b * GROUP_SIZE;
+      const ulong number = first_sector + (start + first + b * GROUP_SIZE) * sector_step;
       const Quad block = {{(uint)number, (uint)(number >> 32), 0, 0}};
       blocks[b] = block;
     }

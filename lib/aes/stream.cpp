@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -187,11 +188,13 @@ AesStream AesStream::ctr(const Aes& aes, HostIn iv, std::uint64_t position) {
 }
 
 AesStream AesStream::xts(const AesXts& xts, Direction direction, const Sectors& sectors) {
-  xts.encrypt(sectors, HostIn(), HostOut());  // Refuses a bad sector size now.
-  auto mode = [=, next = sectors](const auto& in, const auto& out) mutable {
-    if (next.first < sectors.first) throw BadArgument("the sectors pass number 2^64 - 1; start lower");
+  xts.encrypt(sectors, HostIn(), HostOut());  // Refuses a bad sector size or step now.
+  auto mode = [=, next = sectors, has_wrapped = false](const auto& in, const auto& out) mutable {
+    if (has_wrapped) throw BadArgument("the sectors pass number 2^64 - 1; start lower");
     direction == Direction::encrypt ? xts.encrypt(next, in, out) : xts.decrypt(next, in, out);
-    next.first += in.size() / next.size;
+    const std::uint64_t count = in.size() / next.size;
+    has_wrapped = count > (std::numeric_limits<std::uint64_t>::max() - next.first) / next.step;
+    next.first += count * next.step;
   };
   return AesStream(
       std::make_unique<State>(xts.device(), State::Shape{direction, Padding::none, sectors.size}, std::move(mode)));

@@ -30,7 +30,10 @@ void check_sectors(const Sectors& sectors, std::size_t size) {
     throw BadArgument(fmt::format(
         "the last sector has {} bytes, but XTS needs 16 or more; pad the data, or use another sector size", rest));
   }
-  if (size > 0 && (size - 1) / sectors.size > std::numeric_limits<std::uint64_t>::max() - sectors.first) {
+  if (sectors.step == 0)
+    throw BadArgument("the sectors' step is 0, which would give them all one tweak; it is 1 or more");
+  if (size > 0 &&
+      (size - 1) / sectors.size > (std::numeric_limits<std::uint64_t>::max() - sectors.first) / sectors.step) {
     throw BadArgument(fmt::format("the sectors from number {} on pass 2^64 - 1; start lower", sectors.first));
   }
 }
@@ -50,15 +53,15 @@ struct XtsJob {
       const std::size_t count = std::min(in.size() / sectors.size, std::max<std::size_t>(affordable / runs, 1));
       run_slice({static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(sectors.size),
                  static_cast<std::uint32_t>(runs), 0, static_cast<std::uint32_t>(sectors.size / block_size), 0},
-                sectors.first, in, out);
+                sectors, in, out);
       in = in.subview(count * sectors.size);
       out = out.subview(count * sectors.size);
-      sectors.first += count;
+      sectors.first += count * sectors.step;
     }
   }
 
   // With a tail, the last whole block passes twice: under its own tweak and the tail's, or to decrypt the other way.
-  void run_slice(core::XtsPlan plan, std::uint64_t first_sector, const View<const std::uint8_t>& in,
+  void run_slice(core::XtsPlan plan, const Sectors& sectors, const View<const std::uint8_t>& in,
                  const View<std::uint8_t>& out) const {
     const View<std::uint8_t> tweaks(
         data_key.device().runtime().allocate(block_size * plan.sectors * plan.runs, Content::secret));
@@ -66,7 +69,8 @@ struct XtsJob {
     program.launch(runs.grid, kernels::aes_xts_tweaks{.schedule = tweak_key.schedule(Direction::encrypt),
                                                       .group_blocks = runs.group_blocks,
                                                       .sector_count = plan.sectors,
-                                                      .first_sector = first_sector,
+                                                      .first_sector = sectors.first,
+                                                      .sector_step = sectors.step,
                                                       .runs = plan.runs,
                                                       .tweaks = tweaks});
     const bool steals = plan.sector_size % block_size != 0;
@@ -114,7 +118,8 @@ void xts(const Aes& data, const Aes& tweak, Direction direction, const Sectors& 
   check_in_and_out(in, out);
   stream_records(
       data.device(), in, out, sectors.size, [&](std::size_t offset, const auto& chunk_in, const auto& chunk_out) {
-        xts(data, tweak, direction, {sectors.size, sectors.first + offset / sectors.size}, chunk_in, chunk_out);
+        xts(data, tweak, direction, {sectors.size, sectors.first + offset / sectors.size * sectors.step, sectors.step},
+            chunk_in, chunk_out);
       });
 }
 

@@ -308,5 +308,39 @@ TEST_CASE("a key is wiped before the pool reuses its memory") {
   CHECK(own.download(on_device) == Bytes(size));
 }
 
+TEST_CASE("XTS's tweak grows by the sectors' step, up to 2^64 - 1") {
+  const Bytes key = Random(8).bytes(32);
+  const AesXts xts(device(), key);
+  // The first has more sectors than one slice takes, and the last ends on the highest number.
+  for (const auto& [sectors, size] : {std::pair(Sectors{16, 5, 3}, std::size_t{16} * ((1 << 21) + 9)),
+                                      {{4096, 0xfffffff8, 8}, 5 * 4096 + 21},
+                                      {{20, 1, ~std::uint64_t{0} / 2}, 60}}) {
+    const Bytes plain = Random(size).bytes(size);
+    const auto text = device().upload(plain);
+    xts.encrypt(sectors, text, text);
+    Bytes cipher = device().download(text);
+    const std::size_t skipped = size < (1 << 20) ? 0 : size / sectors.size - 100;
+    const auto end_of = [start = skipped * sectors.size](const Bytes& all) {
+      return Bytes(&all[start], all.data() + all.size());
+    };
+    CHECK((end_of(cipher) == openssl_encrypt_xts(key,
+                                                 {sectors.size, sectors.first + skipped * sectors.step, sectors.step},
+                                                 end_of(plain))));
+    xts.decrypt(sectors, cipher, cipher);
+    CHECK((cipher == plain));
+  }
+  Bytes text(48);
+  CHECK_REFUSED(BadArgument, xts.encrypt({16, 2, ~std::uint64_t{0} / 2}, text, text), "2^64 - 1");
+  CHECK_REFUSED(BadArgument, xts.encrypt({16, 0, 0}, text, text), "step is 0");
+
+  // The third sector's number would wrap round to that of the first.
+  const Sectors halves{16, 0, std::uint64_t{1} << 63};
+  AesStream stream = AesStream::xts(xts, Direction::encrypt, halves);
+  stream.update(Bytes(16), text);
+  stream.update(Bytes(16), std::span(text).subspan(16));
+  CHECK(Bytes(text.begin(), text.begin() + 32) == openssl_encrypt_xts(key, halves, Bytes(32)));
+  CHECK_REFUSED(BadArgument, stream.update(Bytes(16), text), "2^64 - 1");
+}
+
 }  // namespace
 }  // namespace portakern::test

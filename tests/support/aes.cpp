@@ -51,7 +51,7 @@ Bytes openssl_encrypt(std::string_view mode, const Bytes& key, const Bytes& iv, 
 Bytes openssl_encrypt_xts(const Bytes& key, const Sectors& sectors, const Bytes& plain) {
   const Encryption encryption("xts", key.size() / 2);
   Bytes out;
-  for (std::uint64_t number = sectors.first; out.size() < plain.size(); ++number) {
+  for (std::uint64_t number = sectors.first; out.size() < plain.size(); number += sectors.step) {
     Bytes tweak(16);
     std::memcpy(tweak.data(), &number, sizeof(number));
     const auto sector = std::span(plain).subspan(out.size(), std::min(sectors.size, plain.size() - out.size()));

@@ -41,6 +41,18 @@ TEST_CASE_METHOD(Folder, "aes does XTS by sectors", "[tools]") {
   check_fails(*this, "portakern aes encrypt --sector-size 0 -i plain -o new" + xts, 2, "XTS takes 16 to");
 }
 
+TEST_CASE_METHOD(Folder, "aes counts XTS's tweaks in steps, as LUKS2 does", "[tools]") {
+  const Bytes plain = Random(6).bytes(3 * 4096 + 100);
+  write("plain", plain);
+  const std::string double_key = key + std::string(32, 'e');
+  const std::string command = "portakern aes encrypt -i plain --mode xts --sector-size 4096 --key " + double_key;
+  CHECK(bytes_of(output_of(*this, command + " --first-sector 16 --sector-step 8")) ==
+        openssl_encrypt_xts(from_hex(double_key), {4096, 16, 8}, plain));
+  check_fails(*this, command + " --sector-step 0", 2, "step is 0");
+  check_fails(*this, command + " --sector-step 7e18 -o new", 2, "2^64 - 1");
+  check_fails(*this, encrypt + " --sector-step 8", 2, "takes no");
+}
+
 TEST_CASE_METHOD(Folder, "aes checks a GCM tag before it releases a byte, from a file or a pipe", "[tools]") {
   const Bytes plain = Random(5).bytes((32 << 20) - 9);  // The tag lies across two pieces.
   const Sealed sealed = openssl_encrypt_gcm(from_hex(key), Bytes(12), {0xab}, plain);

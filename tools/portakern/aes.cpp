@@ -64,7 +64,9 @@ void check_options_fit_mode(const AesOptions& options) {
   };
   if (!has_iv && options.iv) refuse("--iv");
   if (mode != "gcm" && options.aad) refuse("--aad");
-  if (mode != "xts" && (options.sector_size || options.first_sector)) refuse("--sector-size or --first-sector");
+  if (mode != "xts" && (options.sector_size || options.first_sector || options.sector_step)) {
+    refuse("--sector-size, --first-sector or --sector-step");
+  }
 }
 
 struct Settings {
@@ -73,7 +75,8 @@ struct Settings {
         iv(naming("--iv", [&] { return parse_hex(options.iv.value_or("")); })),
         aad(naming("--aad", [&] { return parse_hex(options.aad.value_or("")); })),
         sectors{naming("--sector-size", [&] { return parse_count(options.sector_size.value_or("512")); }),
-                naming("--first-sector", [&] { return parse_count(options.first_sector.value_or("0")); })},
+                naming("--first-sector", [&] { return parse_count(options.first_sector.value_or("0")); }),
+                naming("--sector-step", [&] { return parse_count(options.sector_step.value_or("1")); })},
         direction(options.direction == "encrypt" ? Direction::encrypt : Direction::decrypt),
         padding(options.no_pad ? Padding::none : Padding::pkcs7),
         timing(options.constant_time ? Timing::constant : Timing::fastest) {}

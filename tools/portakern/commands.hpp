@@ -74,6 +74,7 @@ struct AesOptions {
   std::optional<std::string> aad;
   std::optional<std::string> sector_size;
   std::optional<std::string> first_sector;
+  std::optional<std::string> sector_step;
   bool constant_time = false;
   bool no_pad = false;
   std::string input = "-";

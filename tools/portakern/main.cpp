@@ -64,6 +64,8 @@ void declare_aes(CLI::App& command, AesOptions& options) {
   command.add_option("--aad", options.aad, "GCM: data that the tag covers too")->type_name("HEX");
   command.add_option("--sector-size", options.sector_size, "XTS: default 512")->type_name("N");
   command.add_option("--first-sector", options.first_sector, "XTS: default 0")->type_name("N");
+  command.add_option("--sector-step", options.sector_step, "XTS: what the tweak grows by for each sector; default 1")
+      ->type_name("N");
   command.add_flag("--constant-time", options.constant_time, "Look up no table, on any device");
   command.add_option("-i,--input", options.input, "Default: standard input")->type_name("FILE");
   command.add_option("-o,--output", options.output, "Default: standard output. It may be the input")->type_name("FILE");

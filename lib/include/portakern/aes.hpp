@@ -76,6 +76,8 @@ class Aes {
 struct Sectors {
   std::size_t size = 512;  ///< From 16 bytes to 16 MiB.
   std::uint64_t first = 0;
+  /// What the number grows by for each sector: 1 or more. LUKS2 counts 512-byte units, so its 4096-byte sectors take 8.
+  std::uint64_t step = 1;
 };
 
 /// XTS, with ciphertext stealing. The last sector may be shorter than the others, but has 16 bytes or more.
