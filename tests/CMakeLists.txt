@@ -3,7 +3,7 @@ if(NOT portakern_can_test)
   message(FATAL_ERROR "The tests need Catch2, OpenSSL 3, GMP and pkg-config. tools/test installs them.")
 endif()
 
-add_library(portakern_test_support STATIC support/aes.cpp support/fixtures.cpp support/oracles.cpp
+add_library(portakern_test_support STATIC support/aes.cpp support/fixtures.cpp support/jobs.cpp support/oracles.cpp
                                           support/simulator.cpp support/test_backend.cpp)
 target_link_libraries(portakern_test_support PUBLIC portakern PRIVATE OpenSSL::Crypto)
 
@@ -17,7 +17,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 if(NOT PORTAKERN_CUDA)
   list(FILTER test_sources EXCLUDE REGEX "/cuda_test.cpp$")
 endif()
-add_executable(portakern-tests support/loopback_server.cpp support/vectors.cpp ${test_sources})
+add_executable(portakern-tests support/gate.cpp support/loopback_server.cpp support/vectors.cpp ${test_sources})
 target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
                                               OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern_chart portakern-test-child portakern_examples)
@@ -34,13 +34,22 @@ endforeach()
 
 add_subdirectory(releases)
 
+if(PORTAKERN_CUDA)
+  target_compile_definitions(portakern-tests PRIVATE PORTAKERN_CUDA)
+  target_link_libraries(portakern-tests PRIVATE CUDA::cudart_static)
+endif()
+
+# The tests of threads alone, so that a build for ThreadSanitizer is short.
+add_executable(portakern-thread-tests EXCLUDE_FROM_ALL host/threads_test.cpp)
+target_link_libraries(portakern-thread-tests PRIVATE portakern_test_support Catch2::Catch2WithMain)
+
 if(TARGET portakern_mpi)
   add_dependencies(portakern-tests portakern_mpi)
 else()
   set_source_files_properties(tools/mpi_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
-foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-tests)
+foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-thread-tests portakern-tests)
   portakern_own_target(${target})
 endforeach()
 # The kernels do the work of these tests, and optimising them takes longer than running them.

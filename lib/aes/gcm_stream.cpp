@@ -23,7 +23,10 @@ class detail::GcmStream {
   }
 
   [[nodiscard]] const Device& device() const { return aes_.device(); }
-  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::uint64_t size() const {
+    intact_.check();
+    return size_;
+  }
 
   /// In either form. With an empty `out`, it only hashes.
   template <class In, class Out>

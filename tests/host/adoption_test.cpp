@@ -57,6 +57,34 @@ TEST_CASE_METHOD(Caller, "an adopted queue and a wrapped buffer are retained, th
   CHECK(counts() == std::vector<cl_uint>{1, 1});
 }
 
+TEST_CASE_METHOD(Caller, "adopted queues of one context share their views, and one queue is one Device") {
+  const cl::CommandQueue other_queue(context, device);
+  const Device first = opencl::adopt(queue());
+  const Device second = opencl::adopt(other_queue());
+  const Bytes data = Random(1).bytes(100);
+  CHECK(second.download(first.upload(data)) == data);
+  CHECK((opencl::adopt(queue()) == first && second != first));
+  CHECK(opencl::queue_of(second) == other_queue());
+}
+
+TEST_CASE("the caller's own kernel takes our buffer, queue and event") {
+  const Device ours = Device::open(device().info().name);  // OpenCL comes before CUDA.
+  const auto words = ours.upload(Limbs{1, 2, 3, 4});
+  const opencl::BufferRange range = opencl::buffer_of(words.subview(1, 2));
+  const cl::CommandQueue queue(opencl::queue_of(ours), true);
+  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  cl::Kernel kernel(cl::Program(context, "kernel void twice(global uint* x) { x[get_global_id(0)] *= 2; }", true),
+                    "twice");
+  kernel.setArg(0, cl::Buffer(range.buffer, true));
+  queue.enqueueNDRangeKernel(kernel, range.offset / 4, range.size / 4);
+
+  const cl::CommandQueue own(context, queue.getInfo<CL_QUEUE_DEVICE>());
+  const Event done = ours.record();
+  const std::vector<cl::Event> events{cl::Event(opencl::event_of(done), true)};
+  own.enqueueBarrierWithWaitList(&events);
+  CHECK(opencl::adopt(own()).download(words) == Limbs{1, 4, 6, 4});
+}
+
 TEST_CASE_METHOD(Caller, "a sub-buffer is a view of its parent") {
   const Device adopted = opencl::adopt(queue());
   cl::Buffer parent(context, CL_MEM_READ_WRITE, 8192);

@@ -1,6 +1,13 @@
+#include <cuda_runtime_api.h>
+
+#include <portakern/cuda.hpp>
+#include <portakern/opencl.hpp>
+
 #include "host/cuda/compiler.hpp"
 #include "lib/recipes.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/fixtures.hpp"
+#include "tests/support/gate.hpp"
 
 namespace portakern::test {
 namespace {
@@ -14,6 +21,54 @@ TEST_CASE("NVRTC compiles every program, with and without the vendor's primitive
       CHECK(compile_with_nvrtc(recipe.source(variant), 90).starts_with("\177ELF"));
     }
   }
+}
+
+TEST_CASE("each back end refuses to give the other's handles") {
+  const auto view = device().upload(Bytes(1));
+  if (device().info().backend == "cuda") {
+    CHECK_REFUSED(BadArgument, opencl::queue_of(device()), "other back end");
+    CHECK_REFUSED(BadArgument, opencl::buffer_of(view), "other back end");
+    CHECK_REFUSED(BadArgument, opencl::event_of(device().record()), "other back end");
+  } else {
+    CHECK_REFUSED(BadArgument, cuda::stream_of(device()), "other back end");
+    CHECK_REFUSED(BadArgument, cuda::pointer_of(view), "other back end");
+    CHECK_REFUSED(BadArgument, cuda::event_of(device().record()), "other back end");
+  }
+}
+
+// These two need a card.
+TEST_CASE("a wrapped pointer's owner lives until the queued work has ended", "[.cuda]") {
+  const Device ours = Device::open("cuda");
+  void* pointer = nullptr;
+  REQUIRE(cudaMalloc(&pointer, 100) == cudaSuccess);
+  std::shared_ptr<void> owner(pointer, cudaFree);
+  const std::weak_ptr<void> watcher = owner;
+  const Bytes data = Random(1).bytes(100);
+  const auto copy = ours.allocate<std::uint8_t>(100);
+  auto view = cuda::wrap(ours, static_cast<std::uint8_t*>(pointer), 100, std::exchange(owner, nullptr));
+  ours.copy(data, view);
+  Gate gate(ours);
+  ours.copy(view, copy);
+  view = {};
+  CHECK_FALSE(watcher.expired());
+  CHECK(gate.open());
+  CHECK(ours.download(copy) == data);
+  CHECK(watcher.expired());
+}
+
+TEST_CASE("adopted streams share their views, and the caller's own work takes our handles", "[.cuda]") {
+  const Device ours = Device::open("cuda");
+  CHECK(cuda::adopt(cuda::stream_of(ours)) == ours);
+  const auto bytes = ours.upload(Bytes(4, 1));
+  REQUIRE(cudaMemsetAsync(cuda::pointer_of(bytes.subview(1)), 7, 2, cuda::stream_of(ours)) == cudaSuccess);
+  REQUIRE(cudaEventSynchronize(cuda::event_of(ours.record())) == cudaSuccess);
+  CHECK(ours.download(bytes) == Bytes{1, 7, 7, 1});
+
+  cudaStream_t stream = nullptr;
+  REQUIRE(cudaStreamCreate(&stream) == cudaSuccess);
+  const std::shared_ptr<CUstream_st> owned(stream, cudaStreamDestroy);
+  const auto shared = cuda::adopt(nullptr).upload(Bytes{5, 6});
+  CHECK(cuda::adopt(stream).download(shared) == Bytes{5, 6});
 }
 
 }  // namespace

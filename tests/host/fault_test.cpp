@@ -1,55 +1,18 @@
-#include <atomic>
 #include <optional>
-#include <thread>
 
 #include <portakern/portakern.hpp>
 
 #include "lib/recipes.hpp"
 #include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/oracles.hpp"
+#include "tests/support/jobs.hpp"
 #include "tests/support/test_backend.hpp"
 
 namespace portakern::test {
 namespace {
 
-// A little of every family, on views and on host spans. It tells whether all was right.
-bool small_job_is_right(const Device& device, std::uint64_t seed) {
-  Random random(seed);
-  const Bytes key = random.bytes(16);
-  const Bytes plain = random.bytes(10'000);
-  Bytes cipher(plain.size());
-  Aes(device, key).encrypt_ecb(plain, cipher);
-
-  const Bytes message = random.bytes(64);
-  const auto slot = device.upload(message);
-  x11_cubehash(device, device.upload(Limbs{5}), 5, slot).check();
-
-  const Puzzle puzzle = amoveo_puzzle(random.bytes(32), random.bytes(15), 3 * 256);
-  const auto hit = search(device, puzzle, {0, 50});
-
-  const Integer factor = (Integer(device, 1) << 4000) + 1;
-  const Integer product = factor * (factor - 2);
-
-  return cipher == openssl_encrypt("ecb", key, {}, plain) && device.download(slot) == plain_cubehash(message) && hit &&
-         hit->nonce == plain_hits(puzzle, 0, 50).at(0) && product.to_limbs() == Limbs(250, ~0U);
-}
-
-// The batches, whose hosts do more than launch.
-bool small_batches_are_right(const Device& device, std::uint64_t seed) {
-  Random random(seed);
-  const std::vector<Bytes> leaves{random.bytes(70), random.bytes(5000), random.bytes(3)};
-  std::vector<Bytes> leaf_hashes = leaves;
-  for (Bytes& leaf : leaf_hashes) leaf = plain_merkle_leaf(MerkleScheme::rfc6962, leaf);
-  const MerkleNode root = merkle_root(device, MerkleScheme::rfc6962, HostMessages(leaves));
-
-  Limbs powers{3, 5};
-  powmod(device, {powers, 1}, {Limbs{4}, 1}, {Limbs{50, 601}, 1}, powers);
-  return hex_of(root) == hex_of(plain_merkle_root(MerkleScheme::rfc6962, leaf_hashes)) && powers == Limbs{31, 24};
-}
-
 // Returns whether the job got as far as the failing call.
-bool survives_fault(bool (*job_is_right)(const Device&, std::uint64_t), Rig::Fault fault, std::size_t failing_call) {
+bool survives_fault(Job job_is_right, Rig::Fault fault, std::size_t failing_call) {
   CAPTURE(fault, failing_call);
   Rig rig;
   rig.settings.memory_limit = 1 << 19;
@@ -80,7 +43,7 @@ bool survives_fault(bool (*job_is_right)(const Device&, std::uint64_t), Rig::Fau
 TEST_CASE(
     "a fault at any call of a job is a typed error, leaks nothing, and leaves the device usable unless it is lost") {
   const auto fault = GENERATE(Rig::Fault::out_of_memory, Rig::Fault::failure, Rig::Fault::lost_device);
-  for (const auto job : {small_job_is_right, small_batches_are_right}) {
+  for (const Job job : all_jobs) {
     std::size_t call = 1;
     while (survives_fault(job, fault, call)) ++call;
     CHECK(call > 100);
@@ -108,20 +71,25 @@ TEST_CASE("a device that goes wrong in a search is found out") {
   CHECK_REFUSED(DeviceFailed, search(failing, puzzle, {0, 1000}), "a hit that is none");
 }
 
-TEST_CASE("eight threads share one Device") {
+TEST_CASE("products and powers fall back to smaller plans when other programs hold most of the memory") {
+  constexpr std::size_t limbs = 1 << 17;
   Rig rig;
-  const Device shared = GENERATE(false, true) ? rig.open() : Device::open(device_spec());
-  std::atomic<int> right = 0;
-  {
-    std::vector<std::jthread> threads;
-    for (std::uint64_t thread = 0; thread < 8; ++thread) {
-      threads.emplace_back([&, thread] {
-        for (std::uint64_t job = 0; job < 10; ++job) right += small_job_is_right(shared, 10 * thread + job) ? 1 : 0;
-      });
-    }
-  }
-  CHECK(right == 80);
-  CHECK(rig.compiles <= static_cast<int>(detail::all_recipes().size()));
+  const Device crowded = rig.open();
+  prepare(crowded, {"integer", "modular"});
+  const auto ones = crowded.upload(Limbs(limbs, ~0U));
+  const auto square = crowded.allocate<std::uint32_t>(2 * limbs);
+  const auto powers = crowded.upload(Limbs(limbs / 4, 3));
+  crowded.trim();
+  rig.driver_memory = 2 << 20;  // The square's own transforms take 3 MiB, and the powers' workspace 8.
+
+  limbs::multiply(crowded, ones, ones, square);
+  Limbs expected(2 * limbs, ~0U);
+  std::fill_n(expected.begin(), limbs, 0);
+  expected[0] = 1;
+  expected[limbs] = ~1U;
+  CHECK((crowded.download(square) == expected));
+  powmod(crowded, {powers, 1}, {crowded.upload(Limbs{4}), 1}, {crowded.upload(Limbs{7}), 1}, powers).check();
+  CHECK((crowded.download(powers) == Limbs(limbs / 4, 81 % 7)));
 }
 
 TEST_CASE("buffers and keys outlive their Device object") {

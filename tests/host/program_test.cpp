@@ -1,3 +1,4 @@
+#include "lib/source.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/test_backend.hpp"
@@ -18,6 +19,53 @@ std::string run_with_cache(const std::filesystem::path& folder, const std::strin
   REQUIRE(cached.download(words) == Limbs{2, 3, 4});
   REQUIRE(rig.compiles + rig.loads == 1);
   return rig.compiles == 1 ? "compiled" : "loaded";
+}
+
+// A declaration as the build makes it, and launches of it that must not compile.
+struct Declared {
+  detail::NameEachArgument named{};
+  detail::Parameter<std::uint32_t> count;
+  detail::Parameter<View<std::uint32_t>> out;
+};
+template <class Count, class Out>
+constexpr bool takes = requires(Count count, Out out) {
+  Declared{.count = count, .out = out};
+};
+template <class Kernel>
+constexpr bool takes_fewer = requires {
+  Kernel{.count = 1U};
+};
+template <class Kernel>
+constexpr bool takes_by_place = requires {
+  Kernel{1U, View<std::uint32_t>()};
+};
+
+TEST_CASE("a launch with a wrong type, a missing argument or unnamed ones does not compile") {
+  STATIC_REQUIRE(takes<std::uint32_t, Buffer<std::uint32_t>>);
+  STATIC_REQUIRE(!takes<std::uint64_t, View<std::uint32_t>>);
+  STATIC_REQUIRE(!takes<int, View<std::uint32_t>>);
+  STATIC_REQUIRE(!takes<std::uint32_t, View<const std::uint32_t>>);
+  STATIC_REQUIRE(!takes<std::uint32_t, View<std::uint8_t>>);
+  STATIC_REQUIRE(!takes_fewer<Declared>);
+  STATIC_REQUIRE(!takes_by_place<Declared>);
+}
+
+TEST_CASE("a file that a skipped branch includes is there when it is wanted again, and lines keep their numbers") {
+  const detail::Recipe recipe{"branches",
+                              [](const detail::Variant& variant) {
+                                return detail::program_text(variant, {"branches.cl", R"(#if 0
+#include "cl/prelude/kernel.cl"
+#endif
+#include "cl/prelude/kernel.cl"
+#include "cl/prelude/kernel.cl"
+KERNEL void increment(ulong first_group, GLOBAL uint* words, ulong words_offset) {
+  if (item_index() == 0) words[words_offset] = __LINE__;
+})"});
+                              },
+                              [](const Program&) { return true; }};
+  const auto line = device().upload(Limbs{0});
+  increment(Program(device(), recipe), line);
+  CHECK(device().download(line) == Limbs{7});
 }
 
 TEST_CASE("a program is built when it is first used, and once") {

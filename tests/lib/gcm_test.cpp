@@ -187,7 +187,9 @@ TEST_CASE("each kind of bad message is skipped and named") {
                                                        {.iv = 89},
                                                        {.iv_size = 0},
                                                        {.aad = 1, .aad_size = 100},
-                                                       {.tag = 85}}) {
+                                                       {.tag = 85},
+                                                       {.size = 10, .tag = 9},
+                                                       {.in = 50, .size = 10, .tag = 35}}) {
     const GcmBatch batch{device().upload(std::vector{bad}), bytes.view(), bytes.view()};
     CHECK_REFUSED(BadArgument, encrypt_gcm(aes, batch, bytes.view(), bytes.view(), bytes.view()).check(), "message 0");
     CHECK(bytes.content() == Bytes(100, 7));
@@ -196,6 +198,63 @@ TEST_CASE("each kind of bad message is skipped and named") {
   Bytes tag(11);
   CHECK_REFUSED(BadArgument, encrypt_gcm(aes, Bytes(12), {}, text, text, tag), "12 to 16");
   CHECK_REFUSED(BadArgument, decrypt_gcm(aes, {}, {}, text, Bytes(16), text), "the IV is empty");
+}
+
+TEST_CASE("neighbours with one IV are not encrypted, in either form") {
+  const Bytes key = Random(1).bytes(16);
+  const Bytes ivs = Random(2).bytes(40);
+  const Aes aes(device(), key);
+  std::vector<GcmMessage> messages;
+  for (const std::uint64_t iv : {0U, 0U, 12U, 24U, 24U}) {
+    const std::uint64_t at = 16 * messages.size();
+    messages.push_back({.in = at, .out = at, .size = 16, .iv = iv, .aad_size = 7, .tag = at});
+  }
+  Bytes text(80);
+  Bytes tags(80);
+  std::vector<GcmStatus> statuses(5);
+  if (GENERATE(false, true)) {
+    encrypt_gcm(aes, HostGcmBatch{messages, ivs, ivs}, text, text, tags, statuses);
+  } else {
+    const auto texts = device().upload(text);
+    const auto all_tags = device().upload(tags);
+    const auto on_device = device().upload(statuses);
+    const GcmBatch batch{device().upload(messages), device().upload(ivs), device().upload(ivs)};
+    CHECK_REFUSED(BadArgument, encrypt_gcm(aes, batch, texts, texts, all_tags, on_device).check(),
+                  "IV of its neighbour");
+    std::tie(text, tags, statuses) =
+        std::tuple(device().download(texts), device().download(all_tags), device().download(on_device));
+  }
+  constexpr GcmStatus bad = GcmStatus::bad_message;
+  CHECK((statuses == std::vector{bad, bad, GcmStatus::done, bad, bad}));
+  const Sealed good = openssl_encrypt_gcm(key, {&ivs[12], &ivs[24]}, {&ivs[0], &ivs[7]}, Bytes(16));
+  const std::string untouched(64, '0');
+  CHECK(hex_of(text) == untouched + hex_of(good.text) + untouched);
+  CHECK(hex_of(tags) == untouched + hex_of(good.tag) + untouched);
+}
+
+TEST_CASE("runs of messages that share an IV or associated data are decrypted, also around bad ones", "[tiny]") {
+  Random random(8);
+  const Bytes key = random.bytes(16);
+  const Bytes shared = random.bytes(600);
+  std::vector<GcmMessage> messages;
+  Bytes file;
+  Bytes expected;
+  for (const std::uint64_t run : {0U, 0U, 0U, 1U, 2U, 2U, 2U, 2U, 0U}) {
+    const GcmMessage m{file.size(), expected.size(), 20, run, 13, run, run == 1 ? 0 : 520 + run, file.size() + 20};
+    const Bytes plain = random.bytes(m.size);
+    const Sealed sealed =
+        openssl_encrypt_gcm(key, {&shared[run], &shared[run + 13]}, {&shared[run], &shared[run + m.aad_size]}, plain);
+    for (const Bytes& part : {sealed.text, sealed.tag}) file.insert(file.end(), part.begin(), part.end());
+    expected.insert(expected.end(), plain.begin(), plain.end());
+    messages.push_back(m);
+  }
+  messages[4].tag = file.size();
+  std::fill_n(&expected[messages[4].out], 20, 0);
+  const auto in = device().upload(file);
+  const auto out = device().upload(Bytes(expected.size()));
+  const GcmBatch batch{device().upload(messages), device().upload(shared), device().upload(shared)};
+  CHECK_REFUSED(BadArgument, decrypt_gcm(Aes(device(), key), batch, in, in, out).check(), "message 4");
+  CHECK(device().download(out) == expected);
 }
 
 TEST_CASE("a wrong bit anywhere releases no plaintext") {

@@ -8,6 +8,7 @@ function(portakern_example name source)
 endfunction()
 
 portakern_example(example-own-queue own_queue.cpp OpenCL::OpenCL)
+portakern_example(example-two-queues two_queues.cpp)
 if(PORTAKERN_CUDA)
   portakern_example(example-own-stream own_stream.cpp CUDA::cudart_static)
 endif()
