@@ -21,8 +21,8 @@ FUNCTION Factor make_factor(uint value, uint p) {
   return factor;
 }
 
-// From below 2p to below p. Where x - p wraps, it is the larger.
-FUNCTION uint reduce_once(uint x, uint p) { return min(x, x - p); }
+// From below 2p to below p.
+FUNCTION uint reduce_once(uint x, uint p) { return subtract_if_possible(x, p); }
 FUNCTION uint add_modulo(uint a, uint b, uint p) { return reduce_once(a + b, p); }
 FUNCTION uint subtract_modulo(uint a, uint b, uint p) { return min(a - b, a - b + p); }
 

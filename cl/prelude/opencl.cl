@@ -2,10 +2,29 @@
 
 // The shared subset, as OpenCL C 1.2.
 
+#ifdef cl_intel_vec_len_hint
+#define COMPILER_INTEL_CPU
+#elif defined(cl_intel_device_attribute_query)
+#define COMPILER_INTEL_GPU
+#endif
+
+#ifdef COMPILER_INTEL_CPU
+// Its vectoriser, over work-items, takes minutes on kernels that are vectors already, and crashes on some others.
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1), intel_vec_len_hint(1)))
+#else
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#endif
+
 #ifndef FUNCTION  // A simulator may need functions that are not inlined.
+#ifdef COMPILER_INTEL_GPU
+// Its SPIR-V reader forgets a function's loop pragmas at each call of one that it has not read yet, which leaves arrays
+// in private memory. Static functions come after their callers there, and others before.
+#define FUNCTION __attribute__((always_inline))
+#else
 #define FUNCTION static inline __attribute__((always_inline))
 #endif
+#endif
+
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_ARRAY __local

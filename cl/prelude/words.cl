@@ -26,6 +26,15 @@ FUNCTION Word rotate_right(Word x, uint bits) { return rotate_left(x, 32 - bits)
 // Bits of `a` where `mask` is set, and of `b` elsewhere.
 FUNCTION Word choose_bits(Word mask, Word a, Word b) { return b ^ (mask & (a ^ b)); }
 
+// x - y, or x where that is below zero.
+FUNCTION uint subtract_if_possible(uint x, uint y) {
+#ifdef COMPILER_INTEL_CPU
+  return x < y ? x : x - y;  // Version 2026.2 crashes on the transform's runs of the other form.
+#else
+  return min(x, x - y);  // Where it wraps, it is the larger.
+#endif
+}
+
 // The high and the low word of a pair that is shifted by fewer than 32 bits.
 FUNCTION uint funnel_left(uint high, uint low, uint bits) {
   return (uint)(((ulong)high << 32 | low) << (bits & 31) >> 32);
