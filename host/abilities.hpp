@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +18,10 @@ enum Ability : unsigned {
   lane_exchange = 1U << 5,
   many_registers = 1U << 6,  ///< Some 250 for a work-item.
   fast_doubles = 1U << 7,
-  bank_per_lane = 1U << 8,  ///< Local memory has 32 banks for 32 lanes, so a table can be read with no conflict.
+  bank_per_lane = 1U << 8,  ///< Lanes that read local memory at once have a bank each, so a table has no conflict.
+  bit_select = 1U << 9,     ///< One instruction chooses bits by a mask, and none takes a majority.
+  sealing = 1U << 10,       ///< Its compiler can be kept from merging operations where that is a loss.
+  align_bits = 1U << 11,    ///< One instruction takes a word out of a pair, and the compiler does not rotate with it.
 };
 
 /// The abilities that are facts of the hardware, and need no vendor's primitive.
@@ -47,5 +51,15 @@ inline constexpr std::array portable_variants{scalar_variant, vector8_variant, v
 
 /// For a card of this compute capability, such as 90.
 Variant nvidia_variant(unsigned architecture);
+
+/// For a card that its driver names so. AMD's own give the processor, as in gfx90a:xnack-. Other names get no
+/// primitive.
+Variant amd_variant(std::string_view name);
+
+/// What Intel's own driver says of a card through cl_intel_device_attribute_query. Other drivers say nothing.
+struct IntelFeatures {
+  bool dp4a = false;
+};
+Variant intel_variant(std::optional<IntelFeatures> features);
 
 }  // namespace portakern::detail

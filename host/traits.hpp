@@ -11,6 +11,8 @@ namespace portakern::detail {
 enum class Language { opencl, cuda };
 
 inline constexpr unsigned nvidia_vendor = 0x10de;
+inline constexpr unsigned amd_vendor = 0x1002;
+inline constexpr unsigned intel_vendor = 0x8086;
 /// The integer operations that each multiprocessor of a card with the PTX variant does in a cycle.
 inline constexpr double nvidia_lanes = 64;
 

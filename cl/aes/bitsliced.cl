@@ -48,6 +48,9 @@ FUNCTION void aes_transpose(Word* x) {
     for (uint i = 0; i < 32; ++i) {
       if ((i >> step & 1) == 0) exchange_bits(&x[i], &x[i | 1u << step], 1u << step);
     }
+    // Otherwise Intel's compiler merges the steps' masks, and runs out of registers.
+    UNROLL
+    for (uint i = 0; i < 32; ++i) x[i] = sealed(x[i]);
   }
 }
 

@@ -3,6 +3,12 @@
 // Each ability's primitives in plain code. This is what they mean, and what a vendor's own are held against.
 
 #include "cl/prelude/words.cl"
+#include "cl/prelude/words64.cl"
+
+#ifndef HAS_SEALING
+// x, as a word that the compiler computes once and does not merge with what uses it. Nor can it fold or hoist it.
+FUNCTION Word sealed(Word x) { return x; }
+#endif
 
 #ifndef HAS_THREE_INPUT_LOGIC
 FUNCTION Word xor_three(Word a, Word b, Word c) { return a ^ b ^ c; }
@@ -14,6 +20,11 @@ FUNCTION uint reverse_bytes(uint x) { return x << 24 | (x & 0xff00u) << 8 | (x >
 
 // exchange_by_masks, for one or two bytes.
 FUNCTION void exchange_bytes(Word* a, Word* b, uint bytes) { exchange_by_masks(a, b, 8 * bytes); }
+#endif
+
+#ifndef HAS_ALIGN_BITS
+// By 1 to 63 bits.
+FUNCTION Word64 rotate_right_64(Word64 x, uint bits) { return x >> bits | x << (64 - bits); }
 #endif
 
 #ifndef HAS_BYTE_DOT_PRODUCT

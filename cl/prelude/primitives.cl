@@ -7,11 +7,17 @@
 
 #ifdef VARIANT_PTX
 #include "cl/prelude/nvidia.cl"
+#elif defined(VARIANT_AMDGCN)
+#include "cl/prelude/amd.cl"
+#elif defined(VARIANT_XE)
+#include "cl/prelude/intel.cl"
 #endif
 
 FUNCTION void exchange_bits(Word* a, Word* b, uint bits) {
   bits >= 8 ? exchange_bytes(a, b, bits / 8) : exchange_by_masks(a, b, bits);
 }
+
+FUNCTION Word64 rotate_left_64(Word64 x, uint bits) { return rotate_right_64(x, 64 - bits); }
 
 FUNCTION Word reverse_lane_bytes(Word x) {
 #if WORD_LANES == 1

@@ -12,7 +12,3 @@ FUNCTION Word low_word(Word64 x) { return (Word)x; }
 
 FUNCTION Word high_word(Word64 x) { return low_word(x >> 32); }
 FUNCTION Word64 join_words(Word high, Word low) { return widen_word(high) << 32 | widen_word(low); }
-
-// By 1 to 63 bits.
-FUNCTION Word64 rotate_right_64(Word64 x, uint bits) { return x >> bits | x << (64 - bits); }
-FUNCTION Word64 rotate_left_64(Word64 x, uint bits) { return rotate_right_64(x, 64 - bits); }

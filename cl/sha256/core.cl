@@ -17,11 +17,42 @@ CONSTANT_ARRAY uint sha256_round_constants[64] = {
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-FUNCTION Word sha256_big_sigma0(Word x) { return rotate_right(x, 2) ^ rotate_right(x, 13) ^ rotate_right(x, 22); }
-FUNCTION Word sha256_big_sigma1(Word x) { return rotate_right(x, 6) ^ rotate_right(x, 11) ^ rotate_right(x, 25); }
-FUNCTION Word sha256_small_sigma0(Word x) { return rotate_right(x, 7) ^ rotate_right(x, 18) ^ x >> 3; }
-FUNCTION Word sha256_small_sigma1(Word x) { return rotate_right(x, 17) ^ rotate_right(x, 19) ^ x >> 10; }
-FUNCTION Word sha256_majority(Word a, Word b, Word c) { return (a & b) | (c & (a | b)); }
+// A word that does not vary stays open, for the compiler to fold or hoist.
+FUNCTION Word sha256_sealed(Word x, bool varies) { return varies ? sealed(x) : x; }
+
+// Sealed, it stays one instruction. Where it takes two anyway, the second is better fused with an addition.
+FUNCTION Word sha256_xor(Word a, Word b, Word c, bool varies) {
+#ifdef HAS_THREE_INPUT_LOGIC
+  return sha256_sealed(a ^ b ^ c, varies);
+#else
+  (void)varies;
+  return a ^ b ^ c;
+#endif
+}
+
+FUNCTION Word sha256_big_sigma0(Word x, bool varies) {
+  return sha256_xor(rotate_right(x, 2), rotate_right(x, 13), rotate_right(x, 22), varies);
+}
+FUNCTION Word sha256_big_sigma1(Word x, bool varies) {
+  return sha256_xor(rotate_right(x, 6), rotate_right(x, 11), rotate_right(x, 25), varies);
+}
+FUNCTION Word sha256_small_sigma0(Word x, bool varies) {
+  return sha256_xor(rotate_right(x, 7), rotate_right(x, 18), x >> 3, varies);
+}
+FUNCTION Word sha256_small_sigma1(Word x, bool varies) {
+  return sha256_xor(rotate_right(x, 17), rotate_right(x, 19), x >> 10, varies);
+}
+
+// Of the first three words of `v`, in round t.
+FUNCTION Word sha256_majority(const Word* v, uint t) {
+#ifdef HAS_BIT_SELECT
+  // Where two words differ, the third decides. An odd round takes the same two as the round before, and saves an xor.
+  return choose_bits(v[t % 2] ^ v[t % 2 + 1], v[t % 2 == 0 ? 2 : 0], v[1]);
+#else
+  (void)t;
+  return (v[0] & v[1]) | (v[2] & (v[0] | v[1]));
+#endif
+}
 
 // Which words of a block change from one turn of the caller's loop to the next: bit i for word i.
 enum { sha256_all_vary = 0xffff, sha256_digest_varies = 0xff };
@@ -33,8 +64,8 @@ enum { sha256_schedule_taps = 1 << 0 | 1 << 1 | 1 << 9 | 1 << 14 };
 // adds, so that the compiler can fold them or hoist them.
 FUNCTION Word sha256_next_word(const Word* w, uint t, uint varying, uint one) {
   const uint tap[4] = {0, 9, 1, 14};
-  const Word term[4] = {w[t % 16], w[(t + 9) % 16], sha256_small_sigma0(w[(t + 1) % 16]),
-                        sha256_small_sigma1(w[(t + 14) % 16])};
+  const Word term[4] = {w[t % 16], w[(t + 9) % 16], sha256_small_sigma0(w[(t + 1) % 16], (varying >> 1 & 1) != 0),
+                        sha256_small_sigma1(w[(t + 14) % 16], (varying >> 14 & 1) != 0)};
   Word sum = 0;
   UNROLL
   for (uint i = 0; i < 4; ++i) {
@@ -45,21 +76,21 @@ FUNCTION Word sha256_next_word(const Word* w, uint t, uint varying, uint one) {
   for (uint i = 0; i < 4; ++i) {
     if ((varying >> tap[i] & 1) != 0) sum = all_vary && i == 0 ? term[i] : add_on_idle_pipe(term[i], sum, one);
   }
-  return sum;
+  return sha256_sealed(sum, (varying & sha256_schedule_taps) != 0);
 }
 
-// `v` holds the working variables a to h.
-FUNCTION void sha256_round(Word* v, Word word, uint constant_word, uint one) {
+// `v` holds the working variables a to h. Sums that are used twice are sealed, so that none is computed twice.
+FUNCTION void sha256_round(Word* v, uint t, Word word, bool varies, uint one) {
   // Adding a constant has an instruction of its own, which is faster here than a multiply. NVIDIA's compiler makes a
   // double hash 15% faster if h takes it, and not the word.
-  Word t1 = add_on_idle_pipe(v[7] + constant_word, word, one);
+  Word t1 = add_on_idle_pipe(v[7] + sha256_round_constants[t], word, one);
   t1 = add_on_idle_pipe(choose_bits(v[4], v[5], v[6]), t1, one);
-  t1 = add_on_idle_pipe(sha256_big_sigma1(v[4]), t1, one);
-  const Word t2 = add_on_idle_pipe(sha256_majority(v[0], v[1], v[2]), sha256_big_sigma0(v[0]), one);
+  t1 = sha256_sealed(add_on_idle_pipe(sha256_big_sigma1(v[4], varies), t1, one), varies);
+  const Word t2 = add_on_idle_pipe(sha256_majority(v, t), sha256_big_sigma0(v[0], varies), one);
   UNROLL
   for (uint i = 7; i > 0; --i) v[i] = v[i - 1];
-  v[4] = add_on_idle_pipe(t1, v[4], one);
-  v[0] = add_on_idle_pipe(t1, t2, one);
+  v[4] = sha256_sealed(add_on_idle_pipe(t1, v[4], one), varies);
+  v[0] = sha256_sealed(add_on_idle_pipe(t1, t2, one), varies);
 }
 
 FUNCTION void sha256_start(Word* state) {
@@ -73,12 +104,12 @@ FUNCTION void sha256_compress(Word* state, Word* block, uint varying, uint one) 
   UNROLL
   for (uint i = 0; i < 8; ++i) v[i] = state[i];
   UNROLL
-  for (uint t = 0; t < 64; ++t) {
-    if (t >= 16) {
-      block[t % 16] = sha256_next_word(block, t, varying, one);
-      varying = varying >> 1 | ((varying & sha256_schedule_taps) != 0 ? 1u << 15 : 0);
-    }
-    sha256_round(v, block[t % 16], sha256_round_constants[t], one);
+  for (uint t = 0; t < 16; ++t) sha256_round(v, t, block[t], varying % (1u << t) != 0, one);
+  UNROLL
+  for (uint t = 16; t < 64; ++t) {
+    block[t % 16] = sha256_next_word(block, t, varying, one);
+    varying = varying >> 1 | ((varying & sha256_schedule_taps) != 0 ? 1u << 15 : 0);
+    sha256_round(v, t, block[t % 16], true, one);
   }
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] += v[i];

@@ -22,11 +22,23 @@ DeviceType type_of(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::gpu : DeviceType::other;
 }
 
+std::optional<IntelFeatures> intel_features(const cl::Device& device) {
+  // Of cl_intel_device_attribute_query, which older headers lack.
+  constexpr cl_device_info feature_capabilities = 0x4256;
+  constexpr cl_bitfield dp4a = 1;
+  cl_bitfield features = 0;
+  if (clGetDeviceInfo(device(), feature_capabilities, sizeof features, &features, nullptr) != CL_SUCCESS) return {};
+  return IntelFeatures{.dp4a = (features & dp4a) != 0};
+}
+
 Variant variant_of(const cl::Device& device, DeviceType type) {
   if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
     return nvidia_variant(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                           device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }
+  const cl_uint vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
+  if (type == DeviceType::gpu && vendor == amd_vendor) return amd_variant(device.getInfo<CL_DEVICE_NAME>());
+  if (type == DeviceType::gpu && vendor == intel_vendor) return intel_variant(intel_features(device));
   const cl_uint width = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>();
   if (type != DeviceType::cpu || width < 4) return scalar_variant;
   return width >= 16 ? vector16_variant : vector8_variant;
@@ -34,7 +46,7 @@ Variant variant_of(const cl::Device& device, DeviceType type) {
 
 double operations_per_second(const cl::Device& device, const DeviceInfo& info, const Variant& variant) {
   constexpr double narrowest_gpu_lanes = 8;  // Intel's.
-  const double lanes = variant.is_tuned() ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
+  const double lanes = variant.name == "ptx" ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
   const double megahertz = std::max<cl_uint>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(), 300);
   return info.compute_units * lanes * megahertz * 1e6;
 }

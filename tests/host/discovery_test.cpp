@@ -75,6 +75,24 @@ TEST_CASE("a memory limit is bytes with K, M or G") {
   }
 }
 
+TEST_CASE("a card gets only the primitives that its processor and its driver have") {
+  for (const char* name : {"gfx906", "gfx90a:sramecc+:xnack-", "gfx942", "gfx1012", "gfx1100", "gfx1201"}) {
+    CHECK(amd_variant(name).has(byte_dot_product));
+  }
+  for (const char* name : {"gfx803", "gfx900", "gfx90c:xnack-", "gfx1010:xnack-", "gfx1013"}) {
+    CHECK(amd_variant(name).is_tuned());
+    CHECK_FALSE(amd_variant(name).has(byte_dot_product));
+  }
+  CHECK(amd_variant("gfx1030").has(three_input_logic));
+  CHECK_FALSE(amd_variant("gfx942").has(three_input_logic));
+  for (const char* name : {"", "gfx", "gfx701", "Ellesmere", "AMD Radeon RX 7600 (radeonsi, navi33)"}) {
+    CHECK(amd_variant(name).abilities == bank_per_lane);
+  }
+  CHECK(intel_variant(IntelFeatures{.dp4a = true}).has(byte_dot_product));
+  CHECK_FALSE(intel_variant(IntelFeatures{}).has(byte_dot_product));
+  CHECK(intel_variant(std::nullopt).abilities == bank_per_lane);
+}
+
 TEST_CASE("the portable setting turns off only the vendor's primitives") {
   Settings settings;
   CHECK(settings.variant_for(nvidia_variant(90), Language::cuda).is_tuned());

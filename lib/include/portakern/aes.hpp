@@ -14,7 +14,8 @@ class AesKey;
 }
 
 enum class Timing {
-  /// The table core where each lane has a memory bank of its own (NVIDIA), and the constant-time core elsewhere.
+  /// The table core where each lane has a memory bank of its own: on NVIDIA's, AMD's and Intel's GPUs. The
+  /// constant-time core elsewhere.
   fastest,
   /// No branch and no address depends on the key or the data, in the cipher, the key schedule or GHASH.
   constant,
