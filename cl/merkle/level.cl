@@ -61,8 +61,10 @@ KERNEL void merkle_level(ulong first_group, uint one, ulong count, GLOBAL const 
   for (uint i = 0; i < 2 * NODE_WORDS; ++i) children[i] = hash_lane_order(word_from_lanes(lanes[i]));
   Hash hash;
   hash_start(&hash, &setup);
+  // The last block stands apart, because Intel's compiler finds a loop of two SHA-256 blocks too long to unroll.
   UNROLL
-  for (uint block = 0; block < PARENT_BLOCKS; ++block) absorb_children(&hash, &setup, children, block);
+  for (uint block = 0; block + 1 < PARENT_BLOCKS; ++block) absorb_children(&hash, &setup, children, block);
+  absorb_children(&hash, &setup, children, PARENT_BLOCKS - 1);
   hash_finish(&hash, &setup);
   UNROLL
   for (uint i = 0; i < NODE_WORDS; ++i) word_to_lanes(hash_lane_order(hash_digest_word(&hash, i)), lanes[i]);
