@@ -44,7 +44,7 @@ FUNCTION void load_piece(GLOBAL const uchar* bytes, ulong size, ulong at, uint* 
 }
 
 FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GLOBAL const uchar* bytes, ulong size,
-                           const HashJob* job, const ulong* blocks, ulong block) {
+                           const HashJob* job, const HashEnd* end, ulong block) {
   UNROLL
   for (uint piece = 0; piece < hash_block_words / 8; ++piece) {
     if (32 * piece >= hash_block_bytes(setup)) continue;
@@ -53,9 +53,9 @@ FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, uint lead_bytes, 
     NO_UNROLL
     for (uint lane = 0; lane < WORD_LANES; ++lane) {
       uint words[8] = {0};
-      if (8 * at < job[lane].bits) load_piece(bytes, size, job[lane].start + at, words);
+      if (256 * piece < end[lane].held) load_piece(bytes, size, job[lane].start + at, words);
       if (piece == 0 && block == 0) words[0] &= ~(255 * lead_bytes);
-      hash_pad_piece(setup, words, piece, block, blocks[lane], job[lane].bits);
+      hash_pad_piece(setup, words, piece, end[lane]);
       UNROLL
       for (uint i = 0; i < 8; ++i) lanes[i][lane] = words[i];
     }
@@ -68,18 +68,20 @@ FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, uint lead_bytes, 
 FUNCTION void hash_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GLOBAL const uchar* bytes, ulong size,
                          const HashJob* job, const ulong* blocks, ulong block) {
   uint goes_on[WORD_LANES];
+  HashEnd end[WORD_LANES];
   uint bits[WORD_LANES];
   uint is_last[WORD_LANES];
   for (uint lane = 0; lane < WORD_LANES; ++lane) {
     goes_on[lane] = WORD_LANES == 1 || block < blocks[lane] ? ~0u : 0;
-    bits[lane] = bits_in_block(job[lane].bits, block, hash_block_bytes(setup));
-    is_last[lane] = block + 1 == blocks[lane] ? ~0u : 0;
+    end[lane] = hash_end_at(setup, block, block + 1 == blocks[lane], job[lane].bits);
+    bits[lane] = end[lane].held;
+    is_last[lane] = end[lane].is_last ? ~0u : 0;
   }
   const HashBlock whole = {block, word_from_lanes(bits), word_from_lanes(is_last), ALL_WORDS_VARY};
   Word before[hash_state_words];
   UNROLL
   for (uint i = 0; i < hash_state_words; ++i) before[i] = hash->state[i];
-  absorb_block(hash, setup, lead_bytes, bytes, size, job, blocks, block);
+  absorb_block(hash, setup, lead_bytes, bytes, size, job, end, block);
   hash_compress(hash, setup, whole);
   UNROLL
   for (uint i = 0; i < hash_state_words; ++i) {

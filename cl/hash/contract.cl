@@ -43,17 +43,13 @@ typedef struct {
 // A message's end, as one block sees it.
 typedef struct {
   ulong bits;  // Of the whole message.
+  uint held;   // Those of them that the block holds.
   uint place;  // The first bit of the block after the message; all ones if the message ends in another.
   bool is_last;
 } HashEnd;
 
 FUNCTION ulong count_blocks(ulong bits, uint padding_bits, uint block_bytes) {
   return (max(bits + padding_bits, (ulong)1) - 1) / 8 / block_bytes + 1;
-}
-
-FUNCTION uint bits_in_block(ulong bits, ulong number, uint block_bytes) {
-  const ulong start = 8 * number * block_bytes;
-  return start < bits ? (uint)min(bits - start, (ulong)(8 * block_bytes)) : 0;
 }
 
 // The one bit with which most paddings start, in a big-endian word.

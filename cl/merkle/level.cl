@@ -16,14 +16,14 @@ FUNCTION Word message_word(const Word* children, uint index) {
 }
 
 FUNCTION void absorb_children(Hash* hash, const HashSetup* setup, const Word* children, uint block) {
-  const uint bits = 8 * (8 * NODE_WORDS + LEAD_BYTES);
+  const HashEnd end = hash_end_at(setup, block, block + 1 == PARENT_BLOCKS, 8 * (8 * NODE_WORDS + LEAD_BYTES));
   const uint block_words = hash_block_bytes(setup) / 4;
-  const uint message_words = (bits_in_block(bits, block, 4 * block_words) + 31) / 32;
+  const uint message_words = (end.held + 31) / 32;
   UNROLL
   for (uint piece = 0; piece < hash_block_words / 8; ++piece) {
     if (8 * piece >= block_words) continue;
     uint padding[8] = {0};
-    hash_pad_piece(setup, padding, piece, block, PARENT_BLOCKS, bits);
+    hash_pad_piece(setup, padding, piece, end);
     UNROLL
     for (uint i = 0; i < 8; ++i) {
       const uint index = 8 * piece + i;
@@ -32,7 +32,7 @@ FUNCTION void absorb_children(Hash* hash, const HashSetup* setup, const Word* ch
     }
   }
   const ulong varying = ((ulong)1 << message_words) - 1;
-  hash_compress(hash, setup, hash_block_at(setup, block, block + 1 == PARENT_BLOCKS, bits, varying));
+  hash_compress(hash, setup, hash_block_at(block, end, varying));
 }
 
 // From the `count` nodes below it.

@@ -47,6 +47,10 @@ FUNCTION Word add_on_idle_pipe(Word a, Word b, uint one) {
   asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(one));
   return b;
 }
+
+// A constant that the compiler sees makes it move `one` out of its uniform register for all such additions, which
+// slows a double hash by a fifth.
+FUNCTION uint addend_for_idle_pipe(uint value, uint one) { return value + (one - 1); }
 #endif
 
 #ifdef HAS_CARRY_FLAG

@@ -40,6 +40,12 @@ FUNCTION Word add_on_idle_pipe(Word a, Word b, uint one) {
   (void)one;
   return a + b;
 }
+
+// A constant that is going to meet add_on_idle_pipe.
+FUNCTION uint addend_for_idle_pipe(uint value, uint one) {
+  (void)one;
+  return value;
+}
 #endif
 
 #ifndef HAS_CARRY_FLAG

@@ -16,7 +16,7 @@ FUNCTION void run_primitives(const uint* x, LOCAL const uint* table, uint one, u
   y[0] = xor_three(x[0], x[1], x[2]);
   y[1] = xor_and(x[0], x[1], x[2]);
   y[2] = reverse_bytes(x[0]);
-  y[3] = sealed(add_on_idle_pipe(x[0], x[1], one)) + sealed(x[2]) * x[2] + sealed(one);
+  y[3] = sealed(add_on_idle_pipe(x[0], addend_for_idle_pipe(x[1], one), one)) + sealed(x[2]) * x[2] + sealed(one);
   UNROLL
   for (uint i = 0; i < 4; ++i) y[4 + i] = look_up_byte(table + 1, primitive_table_pitch, x[0], i);
   UNROLL

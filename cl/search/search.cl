@@ -67,8 +67,8 @@ FUNCTION void absorb_tail(Hash* hash, const HashSetup* setup, const SearchShape*
       if (((ulong)TURN_WORDS >> i & 1) != 0) word ^= rotate_left(turn, rotation) & entry.word[entry_turn_mask];
       hash_absorb(hash, i, word);
     }
-    hash_compress(hash, setup,
-                  hash_block_at(setup, tail->before + block, block + 1 == shape->blocks, tail->bits, TURN_WORDS));
+    const HashEnd end = hash_end_at(setup, tail->before + block, block + 1 == shape->blocks, tail->bits);
+    hash_compress(hash, setup, hash_block_at(tail->before + block, end, TURN_WORDS));
   }
 }
 

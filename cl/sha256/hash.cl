@@ -28,7 +28,8 @@ FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index)
 FUNCTION void hash_fill_tables(const HashSetup* setup) {}
 
 FUNCTION void sha256_start_at(Word* state, const HashSetup* setup, uint first_word) {
-  sha256_start(state);
+  UNROLL
+  for (uint i = 0; i < 8; ++i) state[i] = addend_for_idle_pipe(sha256_initial_state[i], setup->one);
   if (sha256_key_bits(setup) == 0) return;
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] = setup->words[first_word + i];

@@ -54,7 +54,7 @@ FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block)
 FUNCTION void hash_finish(Hash* hash, const HashSetup* setup) {
   if (sha512_key_bits(setup) == 0) return;
   const uint digest_bits = setup->parameters.word[sha512_is_384] != 0 ? 384 : 512;
-  const HashEnd end = {digest_bits, digest_bits, true};
+  const HashEnd end = {digest_bits, digest_bits, digest_bits, true};
   UNROLL
   for (uint i = 0; i < hash_block_words; ++i) {
     hash->block[i] = i < 16 && 32 * i < digest_bits ? hash->state[i % 16] : (Word)hash_padding_word(setup, end, i);

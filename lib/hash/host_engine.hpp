@@ -76,10 +76,11 @@ class HostHash : HashText {
     HashWords words((blocks - first) * detail::round_up(size, 32) / 4);
     std::uint32_t* next = words.data();
     for (std::uint64_t block = first; block < blocks; ++block) {
+      const HashEnd end = HashText().hash_end_at(&setup, block, block + 1 == blocks, bits);
       for (unsigned piece = 0; 32 * piece < size; ++piece, next += 8) {
         const auto rest = tail.subspan(std::min<std::size_t>((block - first) * size + 32 * piece, tail.size()));
         std::copy_n(rest.begin(), std::min<std::size_t>(rest.size(), 32), reinterpret_cast<std::uint8_t*>(next));
-        HashText().hash_pad_piece(&setup, next, piece, block, blocks, bits);
+        HashText().hash_pad_piece(&setup, next, piece, end);
       }
     }
     return words;
@@ -108,7 +109,7 @@ class HostHash : HashText {
 
   void take_block(std::span<const std::uint32_t> words, std::uint64_t number, bool is_last, std::uint64_t bits) {
     for (unsigned i = 0; i < words.size(); ++i) hash_absorb(&hash_, i, words[i]);
-    hash_compress(&hash_, &setup_, hash_block_at(&setup_, number, is_last, bits, ALL_WORDS_VARY));
+    hash_compress(&hash_, &setup_, hash_block_at(number, hash_end_at(&setup_, number, is_last, bits), ALL_WORDS_VARY));
   }
 
   std::array<std::uint32_t, hash_table_words> tables_{};
