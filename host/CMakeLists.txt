@@ -1,6 +1,7 @@
 target_sources(portakern PRIVATE
   abilities.cpp
   binary_cache.cpp
+  choice.cpp
   context.cpp
   device.cpp
   discovery.cpp
@@ -8,7 +9,9 @@ target_sources(portakern PRIVATE
   opencl/api.cpp
   opencl/backend.cpp
   opencl/discovery.cpp
+  opencl/driver.cpp
   opencl/queue.cpp
+  opencl/vendors.cpp
   opening.cpp
   pipeline.cpp
   pool.cpp

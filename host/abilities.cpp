@@ -16,6 +16,12 @@ std::vector<std::string_view> Variant::ability_names() const {
   return names;
 }
 
+Variant Variant::untuned() const {
+  Variant plain = scalar_variant;
+  plain.abilities = abilities & plain_abilities;
+  return plain;
+}
+
 Variant nvidia_variant(unsigned architecture) {
   Variant variant = scalar_variant;
   variant.abilities = bank_per_lane;

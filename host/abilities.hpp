@@ -39,6 +39,8 @@ struct Variant {
   [[nodiscard]] std::vector<std::string_view> ability_names() const;
   /// Whether it uses a vendor's primitives.
   [[nodiscard]] bool is_tuned() const { return (abilities & ~plain_abilities) != 0; }
+  /// What a tuned one falls back to.
+  [[nodiscard]] Variant untuned() const;
 };
 
 inline constexpr Variant scalar_variant{"scalar", 256, 1, 32};

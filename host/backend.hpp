@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,8 @@ class Marker {
   virtual ~Marker() = default;
   /// Throws DeviceFailed if work before it has failed.
   virtual bool reached() = 0;
+  /// For a wait that has become long. Where polling would not notice a hung device, this blocks, and throws if it is.
+  virtual void watch_for_hang() {}
 };
 
 /// Which queues have used an allocation. host/sharing.hpp keeps this.
@@ -55,6 +58,8 @@ class Memory {
 class Module {
  public:
   virtual ~Module() = default;
+  /// In Launch::operations a second, once a launch of that kernel has been timed.
+  [[nodiscard]] virtual std::optional<double> measured_speed(std::string_view /*kernel*/) { return std::nullopt; }
 };
 
 /// One parameter of a kernel: plain bytes, or with `value` empty a buffer, which may be null.

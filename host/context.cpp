@@ -79,9 +79,19 @@ void Context::keep_table(const void* key, Table table) {
   tables_[key] = std::move(table);
 }
 
-Context::ProgramSlot& Context::program_slot(const std::string& name) {
+Context::Slot<Context::BuiltProgram>& Context::program_slot(const std::string& name) {
   const std::lock_guard lock(mutex_);
   return programs_[name];
+}
+
+Context::Slot<std::size_t>& Context::choice_slot(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  return choices_[name];
+}
+
+std::optional<CachedBinary> Context::cache_for(std::string_view name, const std::string& source) const {
+  if (traits_.binary_identity.empty() || settings_.cache_folder.empty()) return std::nullopt;
+  return CachedBinary(settings_.cache_folder, name, traits_.binary_identity + '\n' + source);
 }
 
 bool Context::trim() {

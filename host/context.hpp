@@ -4,10 +4,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "host/backend.hpp"
+#include "host/binary_cache.hpp"
 #include "host/pool.hpp"
 #include "host/process.hpp"
 #include "host/settings.hpp"
@@ -18,10 +20,17 @@ namespace portakern::detail {
 /// What the queues of one device share: memory, constant tables and built programs. It outlives all that it hands out.
 class Context {
  public:
-  /// A program's place. Builds of different programs do not wait for each other.
-  struct ProgramSlot {
-    std::mutex mutex;
+  struct BuiltProgram {
     std::shared_ptr<Module> module;
+    Variant variant;
+    std::string fallback_cause;
+  };
+
+  /// The place of what is made once. The making of one does not wait for that of another.
+  template <class Made>
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Made> made;
   };
 
   struct Table {
@@ -49,7 +58,11 @@ class Context {
   Table find_table(const void* key, std::size_t size);
   void keep_table(const void* key, Table table);
 
-  ProgramSlot& program_slot(const std::string& name);
+  Slot<BuiltProgram>& program_slot(const std::string& name);
+  Slot<std::size_t>& choice_slot(const std::string& name);
+
+  /// The place on disk of what this device and driver make of `source`, if they have one.
+  [[nodiscard]] std::optional<CachedBinary> cache_for(std::string_view name, const std::string& source) const;
 
   /// Frees the tables and the pools' idle memory, and tells whether there was any.
   bool trim();
@@ -82,7 +95,8 @@ class Context {
 
   std::mutex mutex_;
   std::map<const std::byte*, Pinned, std::greater<>> pinned_;  // By their start, the highest first.
-  std::map<std::string, ProgramSlot> programs_;
+  std::map<std::string, Slot<BuiltProgram>> programs_;
+  std::map<std::string, Slot<std::size_t>> choices_;
   std::map<const void*, Table> tables_;
 };
 

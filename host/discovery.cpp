@@ -16,7 +16,8 @@ namespace {
 auto rank(const DeviceEntry& entry) {
   const bool gpu = entry.info.type == DeviceType::gpu;
   return std::tuple(entry.traits.last_resort, !gpu, gpu && !entry.traits.discrete, entry.info.type != DeviceType::cpu,
-                    entry.traits.language != Language::opencl);
+                    entry.traits.language != Language::opencl, entry.traits.is_generic_driver,
+                    gpu ? -entry.traits.operations_per_second : 0);
 }
 
 bool matches(const DeviceInfo& info, std::string_view spec) {
@@ -27,20 +28,20 @@ bool matches(const DeviceInfo& info, std::string_view spec) {
   return info.spec == wanted || lower_case(info.name).find(wanted) != std::string::npos;
 }
 
-// Both of NVIDIA's drivers list all of its cards, so a second back end would only bring the same ones again.
-bool adds_a_card(const std::vector<DeviceEntry>& chosen, const DeviceEntry& entry) {
-  return std::ranges::none_of(chosen, [&](const DeviceEntry& other) {
-    return other.info.backend != entry.info.backend && other.traits.vendor == entry.traits.vendor;
-  });
+bool is_same_card(const DeviceEntry& a, const DeviceEntry& b) {
+  // Both of NVIDIA's drivers list all of its cards, so a second back end would only bring the same ones again.
+  if (a.info.backend != b.info.backend) return a.traits.vendor == b.traits.vendor;
+  // One driver may list the parts of a divided card under one address.
+  return a.info.driver != b.info.driver && !a.traits.pci_address.empty() &&
+         a.traits.pci_address == b.traits.pci_address;
 }
 
 template <class Wanted>
 std::vector<DeviceEntry> each_card_once(const std::vector<DeviceEntry>& devices, const Wanted& wanted) {
   std::vector<DeviceEntry> chosen;
   for (const DeviceEntry& entry : devices) {
-    if (wanted(entry) && (chosen.empty() || !entry.traits.last_resort) && adds_a_card(chosen, entry)) {
-      chosen.push_back(entry);
-    }
+    const bool is_new = std::ranges::none_of(chosen, [&](const auto& other) { return is_same_card(other, entry); });
+    if (wanted(entry) && (chosen.empty() || !entry.traits.last_resort) && is_new) chosen.push_back(entry);
   }
   return chosen;
 }

@@ -57,11 +57,13 @@ Device open_device(const DeviceEntry& entry, Settings settings) {
 }
 
 Device adopt_queue(const Handle& context, const Handle& queue, const std::function<DeviceEntry()>& describe,
-                   const std::function<std::unique_ptr<Queue>()>& retain) {
+                   const std::function<std::unique_ptr<Queue>(Backend&)>& retain) {
   const std::lock_guard lock(registry().mutex);
   if (auto same = find_open(&OpenRuntime::queue, queue)) return Device(std::move(same));
-  if (const auto other = find_open(&OpenRuntime::context, context)) return other->sibling(retain());
-  return start(std::make_shared<Context>(describe(), Settings::from_environment()), retain());
+  if (const auto other = find_open(&OpenRuntime::context, context))
+    return other->sibling(retain(other->context().backend()));
+  const auto opened = std::make_shared<Context>(describe(), Settings::from_environment());
+  return start(opened, retain(opened->backend()));
 }
 
 }  // namespace portakern::detail

@@ -1,12 +1,10 @@
 #include "host/program.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include <fmt/format.h>
 
 #include "host/arithmetic.hpp"
-#include "host/binary_cache.hpp"
 #include "host/runtime.hpp"
 
 namespace portakern::detail {
@@ -17,54 +15,54 @@ constexpr double longest_launch_seconds = 0.1;
 // Some drivers count a launch's items in 32 bits.
 constexpr double most_groups = 1 << 23;
 
-std::optional<CachedBinary> cache_for(const Context& context, const Recipe& recipe, const std::string& source) {
-  const std::string& identity = context.traits().binary_identity;
-  if (identity.empty() || context.settings().cache_folder.empty()) return std::nullopt;
-  return CachedBinary(context.settings().cache_folder, recipe.name, identity + '\n' + source);
-}
-
 }  // namespace
 
 Program::Program(const Device& device, const Recipe& recipe) : device_(device) {
-  Context::ProgramSlot& slot = device.runtime().context().program_slot(recipe.name);
+  auto& slot = device.runtime().context().program_slot(recipe.name);
   const std::lock_guard lock(slot.mutex);
-  if (!slot.module) slot.module = build(device, recipe);
-  module_ = slot.module.get();
+  const Variant& variant = device.runtime().traits().variant;
+  try {
+    if (!slot.made) slot.made = build(device, recipe, variant);
+  } catch (const DeviceFailed& fault) {
+    if (!variant.is_tuned()) throw;
+    slot.made = build(device, recipe, variant.untuned());
+    slot.made->fallback_cause = fault.what();
+  }
+  built_ = &*slot.made;
 }
 
-std::shared_ptr<Module> Program::build(const Device& device, const Recipe& recipe) {
+Program::Built Program::build(const Device& device, const Recipe& recipe, const Variant& variant) {
   Runtime& runtime = device.runtime();
   Backend& backend = runtime.context().backend();
-  const auto passes = [&](Module& module) {
+  Built built{nullptr, variant, {}};
+  const auto passes = [&](std::shared_ptr<Module> module) {
+    built.module = std::move(module);
     const DrainOnError guard(runtime);  // The module is about to be unloaded.
-    return recipe.gives_known_answer(Program(device, module));
+    return recipe.gives_known_answer(Program(device, built));
   };
-  const std::string source = recipe.source(runtime.traits().variant);
-  const auto cache = cache_for(runtime.context(), recipe, source);
+  const std::string source = recipe.source(variant);
+  const auto cache = runtime.context().cache_for(recipe.name, source);
 
   if (const auto binary = cache ? cache->load() : std::nullopt) {
     try {
-      if (auto module = backend.load(*binary); passes(*module)) return module;
+      if (passes(backend.load(*binary))) return built;
     } catch (const DeviceFailed&) {
       // If the device is at fault and not the binary, the fresh build says so.
     }
   }
 
-  auto module = backend.compile(source);
-  if (!passes(*module)) {
+  if (!passes(backend.compile(source))) {
     throw DeviceFailed(fmt::format(
         "{} gave a wrong known answer in the {} program, so it is not used; update its driver or choose another device",
         runtime.info().name, recipe.name));
   }
   try {
-    if (cache) cache->store(backend.binary(*module));
+    if (cache) cache->store(backend.binary(*built.module));
   } catch (const Error&) {
     // A driver that hands out no binary only costs the next run time.
   }
-  return module;
+  return built;
 }
-
-const Variant& Program::variant() const { return device_.runtime().traits().variant; }
 
 Grid Program::grid_for(std::size_t items, double operations_per_item) const {
   return {divide_up(items, variant().group_size), operations_per_item * variant().group_size};
@@ -79,7 +77,9 @@ void Program::ArgumentList::add_region(const Region& region, std::size_t element
 void Program::launch_in_slices(std::string_view kernel, const Grid& grid, ArgumentList& list) const {
   if (grid.groups == 0) return;
   Runtime& runtime = device_.runtime();
-  const double affordable = runtime.traits().operations_per_second * longest_launch_seconds / grid.operations_per_group;
+  Module& module = *built_->module;
+  const double speed = module.measured_speed(kernel).value_or(runtime.traits().operations_per_second);
+  const double affordable = speed * longest_launch_seconds / grid.operations_per_group;
   const double fewest = std::max(1U, runtime.info().compute_units);
   const std::size_t slices =
       divide_up(grid.groups, static_cast<std::size_t>(std::clamp(affordable, fewest, most_groups)));
@@ -89,7 +89,7 @@ void Program::launch_in_slices(std::string_view kernel, const Grid& grid, Argume
     const std::size_t groups = std::min<std::size_t>(slice, grid.groups - list.first_group);
     const double operations = static_cast<double>(groups) * grid.operations_per_group;
     runtime.context().with_room([&] {
-      runtime.queue().launch({*module_, kernel, groups, variant().group_size, list.arguments(), operations});
+      runtime.queue().launch({module, kernel, groups, variant().group_size, list.arguments(), operations});
     });
   }
 }

@@ -12,6 +12,7 @@
 #include <portakern/device.hpp>
 
 #include "host/backend.hpp"
+#include "host/context.hpp"
 #include "host/kernel.hpp"
 
 namespace portakern::detail {
@@ -35,11 +36,14 @@ struct Grid {
 /// A built program on one device. It is cheap to get, and any thread may launch from it.
 class Program {
  public:
-  /// Builds the program and checks its known answer, the first time that it is asked for.
+  /// Builds the program and checks its known answer, the first time that it is asked for. A tuned build that fails
+  /// gives way to the portable text.
   Program(const Device& device, const Recipe& recipe);
 
   [[nodiscard]] const Device& device() const { return device_; }
-  [[nodiscard]] const Variant& variant() const;
+  [[nodiscard]] const Variant& variant() const { return built_->variant; }
+  /// Why the tuned build is not in use. Empty if it is, or if there is none.
+  [[nodiscard]] const std::string& fallback_cause() const { return built_->fallback_cause; }
 
   /// For a kernel that takes one job in each work-item.
   [[nodiscard]] Grid grid_for(std::size_t items, double operations_per_item) const;
@@ -81,12 +85,14 @@ class Program {
     std::size_t count_ = 0;
   };
 
-  Program(const Device& device, Module& module) : device_(device), module_(&module) {}
-  static std::shared_ptr<Module> build(const Device& device, const Recipe& recipe);
+  using Built = Context::BuiltProgram;
+
+  Program(const Device& device, const Built& built) : device_(device), built_(&built) {}
+  static Built build(const Device& device, const Recipe& recipe, const Variant& variant);
   void launch_in_slices(std::string_view kernel, const Grid& grid, ArgumentList& list) const;
 
   Device device_;
-  Module* module_ = nullptr;  // The context owns it.
+  const Built* built_ = nullptr;  // The context owns it.
 };
 
 }  // namespace portakern::detail

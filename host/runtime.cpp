@@ -23,6 +23,7 @@ void wait_for(Marker& marker) {
   const auto start = std::chrono::steady_clock::now();
   while (!marker.reached()) {
     const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
+    if (waited > 1s) marker.watch_for_hang();
     if (waited < 1ms) {
       std::this_thread::yield();
     } else {

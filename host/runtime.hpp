@@ -111,7 +111,7 @@ Device open_device(const DeviceEntry& entry, Settings settings = Settings::from_
 /// The Device of a queue of the caller's: the one that has it already, or else a new one, in the context of any that
 /// has the same `context`. `describe` opens a back end on that context, and `retain` wraps the queue.
 Device adopt_queue(const Handle& context, const Handle& queue, const std::function<DeviceEntry()>& describe,
-                   const std::function<std::unique_ptr<Queue>()>& retain);
+                   const std::function<std::unique_ptr<Queue>(Backend&)>& retain);
 
 /// A queue, memory or a marker as one back end has it. `what` names it for the BadArgument, if it is the other's.
 template <class Native, class Any>

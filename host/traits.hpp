@@ -20,11 +20,15 @@ inline constexpr double nvidia_lanes = 64;
 struct Traits {
   Language language = Language::opencl;
   Variant variant = scalar_variant;
-  unsigned vendor = 0;  ///< As PCI numbers them.
+  unsigned vendor = 0;      ///< As PCI numbers them.
+  std::string pci_address;  ///< Empty if the driver does not tell.
   bool discrete = false;
+  bool is_generic_driver = false;  ///< It is not the maker's own, so it gets none of the maker's primitives.
+  /// The estimates and the choices of form have been measured on this kind of card, so nothing is timed as it runs.
+  bool is_calibrated = false;
   bool reaches_pageable_memory = false;  ///< So staging through pinned memory would only add a copy.
   bool last_resort = false;              ///< Known to miscompute long kernels, so never preferred.
-  double operations_per_second = 0;      ///< A low estimate, for keeping launches short.
+  double operations_per_second = 0;      ///< A low estimate, which sizes launches until they are timed.
   /// The most that one work-item should do in a launch. With a GPU full of such items, that is under 100 ms.
   double operations_per_item = 1 << 22;
   /// How far into a buffer the driver's fill is trusted. NVIDIA's OpenCL hangs or crashes from 2^31 bytes on.

@@ -8,6 +8,13 @@ portakern_own_target(portakern)
 target_compile_features(portakern PUBLIC cxx_std_20)
 target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                      PRIVATE "${generated_folder}")
+
+# libc++ hides std::stop_token before version 20, and the public headers use it.
+include(CheckCXXSourceCompiles)
+check_cxx_source_compiles("#include <version>\nstatic_assert(_LIBCPP_VERSION < 200000, \"\"); int main() {}"
+                          PORTAKERN_HAS_OLD_LIBCXX)
+target_compile_options(portakern PUBLIC $<$<BOOL:${PORTAKERN_HAS_OLD_LIBCXX}>:-fexperimental-library>)
+
 set_target_properties(portakern PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   WINDOWS_EXPORT_ALL_SYMBOLS ON

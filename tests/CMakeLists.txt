@@ -14,6 +14,7 @@ add_executable(portakern-write-sources portability/write_sources.cpp)
 target_link_libraries(portakern-write-sources PRIVATE portakern)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/drivers_test.cpp$")
 if(NOT PORTAKERN_CUDA)
   list(FILTER test_sources EXCLUDE REGEX "/cuda_test.cpp$")
 endif()
@@ -43,18 +44,25 @@ endif()
 add_executable(portakern-thread-tests EXCLUDE_FROM_ALL host/threads_test.cpp)
 target_link_libraries(portakern-thread-tests PRIVATE portakern_test_support Catch2::Catch2WithMain)
 
+# A program of its own, since it replaces OpenCL's functions.
+add_executable(portakern-driver-tests drivers/drivers_test.cpp drivers/fake_driver.cpp)
+target_link_libraries(portakern-driver-tests PRIVATE portakern_test_support Catch2::Catch2WithMain OpenCL::OpenCL
+                                                     ${CMAKE_DL_LIBS})
+
 if(TARGET portakern_mpi)
   add_dependencies(portakern-tests portakern_mpi)
 else()
   set_source_files_properties(tools/mpi_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
-foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-thread-tests portakern-tests)
+foreach(target portakern_test_support portakern-test-child portakern-write-sources portakern-thread-tests
+               portakern-driver-tests portakern-tests)
   portakern_own_target(${target})
 endforeach()
 # The kernels do the work of these tests, and optimising them takes longer than running them.
 target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
 include(Catch)
+catch_discover_tests(portakern-driver-tests PROPERTIES TIMEOUT 600)
 catch_discover_tests(portakern-tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
                      PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.PORTAKERN_VECTORS")

@@ -10,6 +10,7 @@ using namespace detail;
 namespace {
 
 bool is_memory_of(int ordinal, const std::byte* pointer) {
+  const CurrentDevice current(ordinal);
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, pointer), "cudaPointerGetAttributes");
   return attributes.type == cudaMemoryTypeManaged ||
@@ -30,7 +31,7 @@ Device cuda::adopt(cudaStream_t stream) {
     entry.open = [&] { return std::make_unique<CudaBackend>(ordinal, true); };
     return entry;
   };
-  return adopt_queue(handle_of(nullptr, ordinal), handle_of(stream, ordinal), describe, [&] {
+  return adopt_queue(handle_of(nullptr, ordinal), handle_of(stream, ordinal), describe, [&](Backend&) {
     return std::make_unique<CudaQueue>(ordinal, std::shared_ptr<CUstream_st>(stream, [](cudaStream_t) {}));
   });
 }

@@ -1,10 +1,57 @@
 #include "host/cuda/api.hpp"
 
+#include <map>
+#include <mutex>
+
+#include <cuda.h>
 #include <fmt/format.h>
 
 #include <portakern/error.hpp>
 
 namespace portakern::detail {
+namespace {
+
+// Found through the runtime, so that nothing links the driver.
+template <class Function>
+Function* driver_function(const char* name) {
+  constexpr unsigned version = 12000;
+  void* found = nullptr;
+  cudaGetDriverEntryPointByVersion(name, &found, version, cudaEnableDefault);
+  return reinterpret_cast<Function*>(found);
+}
+
+// Never destroyed, since memory may be freed while the program ends.
+struct Contexts {
+  decltype(cuCtxGetDevice)* current_device = driver_function<decltype(cuCtxGetDevice)>("cuCtxGetDevice");
+  decltype(cuDevicePrimaryCtxRetain)* retain =
+      driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
+  decltype(cuCtxPushCurrent)* push = driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent");
+  decltype(cuCtxPopCurrent)* pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent");
+  std::mutex mutex;
+  std::map<int, CUcontext> primary;
+};
+
+Contexts& contexts() {
+  static auto* const one = new Contexts;
+  return *one;
+}
+
+}  // namespace
+
+CurrentDevice::CurrentDevice(int ordinal) noexcept {
+  Contexts& all = contexts();
+  CUdevice current = 0;
+  if (all.pop == nullptr || (all.current_device(&current) == CUDA_SUCCESS && current == ordinal)) return;
+  const std::lock_guard lock(all.mutex);
+  CUcontext& context = all.primary[ordinal];
+  has_pushed_ =
+      (context != nullptr || all.retain(&context, ordinal) == CUDA_SUCCESS) && all.push(context) == CUDA_SUCCESS;
+}
+
+CurrentDevice::~CurrentDevice() {
+  CUcontext ours = nullptr;
+  if (has_pushed_) contexts().pop(&ours);
+}
 
 void check(cudaError_t status, const char* call) {
   if (status == cudaSuccess) return;

@@ -5,9 +5,15 @@
 
 namespace portakern::detail {
 
-CudaModule::CudaModule(std::string binary) : binary_(std::move(binary)) {
+CudaModule::CudaModule(int ordinal, std::string binary) : ordinal_(ordinal), binary_(std::move(binary)) {
+  const CurrentDevice current(ordinal_);
   check(cudaLibraryLoadData(&library_, binary_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
         "cudaLibraryLoadData");
+}
+
+CudaModule::~CudaModule() {
+  const CurrentDevice current(ordinal_);
+  cudaLibraryUnload(library_);
 }
 
 cudaKernel_t CudaModule::kernel(std::string_view name) {
@@ -29,7 +35,11 @@ std::unique_ptr<Queue> CudaBackend::open_queue() {
   const CurrentDevice current(ordinal_);
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate");
-  return std::make_unique<CudaQueue>(ordinal_, std::shared_ptr<CUstream_st>(stream, cudaStreamDestroy));
+  const auto destroy = [ordinal = ordinal_](cudaStream_t ended) {
+    const CurrentDevice its(ordinal);
+    cudaStreamDestroy(ended);
+  };
+  return std::make_unique<CudaQueue>(ordinal_, std::shared_ptr<CUstream_st>(stream, destroy));
 }
 
 std::shared_ptr<Memory> CudaBackend::allocate(std::size_t size) {
@@ -53,8 +63,7 @@ std::shared_ptr<Module> CudaBackend::compile(const std::string& source) {
 std::string CudaBackend::binary(const Module& module) { return static_cast<const CudaModule&>(module).binary(); }
 
 std::shared_ptr<Module> CudaBackend::load(const std::string& binary) {
-  const CurrentDevice current(ordinal_);
-  return std::make_shared<CudaModule>(binary);
+  return std::make_shared<CudaModule>(ordinal_, binary);
 }
 
 }  // namespace portakern::detail

@@ -34,15 +34,16 @@ class CudaMemory final : public Memory {
 // Loaded through the runtime's library calls, so that nothing links the driver, and a binary starts without one.
 class CudaModule final : public Module {
  public:
-  explicit CudaModule(std::string binary);
+  CudaModule(int ordinal, std::string binary);
   CudaModule(const CudaModule&) = delete;
   CudaModule& operator=(const CudaModule&) = delete;
-  ~CudaModule() override { cudaLibraryUnload(library_); }
+  ~CudaModule() override;
 
   [[nodiscard]] const std::string& binary() const { return binary_; }
   cudaKernel_t kernel(std::string_view name);
 
  private:
+  int ordinal_;
   std::string binary_;
   cudaLibrary_t library_ = nullptr;
   std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <type_traits>
+#include <vector>
 
 #include <fmt/format.h>
 #include <nvrtc.h>
@@ -23,7 +24,20 @@ std::string fetch(nvrtcProgram program, decltype(nvrtcGetCUBINSize)* get_size, d
   return bytes;
 }
 
-std::string option_for(int architecture) { return fmt::format("--gpu-architecture=sm_{}", architecture); }
+// The newest architecture that the toolkit knows and the card can run.
+int known_architecture(int architecture) {
+  int count = 0;
+  check(nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> ascending(static_cast<std::size_t>(count));
+  check(nvrtcGetSupportedArchs(ascending.data()));
+  std::erase_if(ascending, [&](int known) { return known > architecture; });
+  return ascending.empty() ? architecture : ascending.back();
+}
+
+std::string option_for(int architecture) {
+  const int known = known_architecture(architecture);
+  return fmt::format("--gpu-architecture={}_{}", known == architecture ? "sm" : "compute", known);
+}
 
 }  // namespace
 
@@ -38,6 +52,7 @@ std::string compile_with_nvrtc(const std::string& source, int architecture) {
     throw DeviceFailed(fmt::format("NVRTC refused a kernel for sm_{}; use a CUDA toolkit that knows it. It said:\n{}",
                                    architecture, fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str()));
   }
+  if (known_architecture(architecture) != architecture) return fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
   return fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN);
 }
 

@@ -42,6 +42,7 @@ DeviceEntry describe_cuda_device(int ordinal) {
   traits.language = Language::cuda;
   traits.variant = nvidia_variant(static_cast<unsigned>(cuda_architecture(ordinal)));
   traits.vendor = nvidia_vendor;
+  traits.is_calibrated = true;
   traits.discrete = properties.integrated == 0;
   traits.operations_per_second = info.compute_units * nvidia_lanes * attribute(cudaDevAttrClockRate, ordinal) * 1e3;
   traits.binary_identity =

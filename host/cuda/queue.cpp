@@ -18,7 +18,9 @@ CudaMarker::CudaMarker(int ordinal) : ordinal_(ordinal) {
 }
 
 CudaMarker::~CudaMarker() {
-  if (!is_forked()) cudaEventDestroy(event_);
+  if (is_forked()) return;
+  const CurrentDevice current(ordinal_);
+  cudaEventDestroy(event_);
 }
 
 bool CudaMarker::reached() {

@@ -25,7 +25,7 @@ Device opencl::adopt(cl_command_queue queue) {
       return entry;
     };
     return adopt_queue(handle_of(context(), device), handle_of(queue, device), describe_adopted,
-                       [&] { return std::make_unique<OpenClQueue>(retained); });
+                       [&](Backend& backend) { return static_cast<OpenClBackend&>(backend).adopt_queue(retained); });
   });
 }
 

@@ -18,6 +18,8 @@ namespace cl = ::portakern_cl;
 /// Throws the library's own error for OpenCL's.
 [[noreturn]] void throw_translated(const cl::Error& error);
 
+[[noreturn]] void throw_out_of_memory(const cl::Error& error);
+
 template <class Call>
 auto translating_errors(const Call& call) {
   try {

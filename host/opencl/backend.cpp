@@ -12,8 +12,8 @@ namespace {
 // OpenCL's way to pinned memory: a host-side buffer that stays mapped.
 class MappedMemory final : public OpenClMemory {
  public:
-  MappedMemory(const cl::Context& context, cl::CommandQueue queue, std::size_t size)
-      : OpenClMemory(cl::Buffer(context, CL_MEM_ALLOC_HOST_PTR, size)),
+  MappedMemory(const cl::Context& context, cl::CommandQueue queue, cl_mem_flags flags, std::size_t size)
+      : OpenClMemory(cl::Buffer(context, flags, size)),
         queue_(std::move(queue)),
         data_(queue_.enqueueMapBuffer(buffer(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size)) {}
   MappedMemory(const MappedMemory&) = delete;
@@ -42,39 +42,65 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   }
 }
 
+// A kernel's registers may allow it a smaller group than the device does.
+cl::Kernel create_kernel(const cl::Program& program, const cl::Device& device, const Launch& launch) {
+  cl::Kernel kernel(program, std::string(launch.kernel).c_str());
+  const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+  if (most >= launch.group_size) return kernel;
+  throw DeviceFailed(
+      fmt::format("the device runs {} in groups of at most {} work-items, not {}; set PORTAKERN_VARIANT=vector8, which "
+                  "has groups of one, or choose another device",
+                  launch.kernel, most, launch.group_size));
+}
+
 }  // namespace
 
-void OpenClModule::enqueue(const cl::CommandQueue& queue, const Launch& launch) {
+std::optional<double> OpenClModule::measured_speed(std::string_view kernel) {
+  const std::lock_guard lock(mutex_);
+  const auto found = kernels_.find(kernel);
+  if (found == kernels_.end() || *found->second.speed == 0) return std::nullopt;
+  return found->second.speed->load();
+}
+
+Driver::Command OpenClModule::enqueue(const cl::CommandQueue& queue, const Driver& driver, const Launch& launch) {
   const std::lock_guard lock(mutex_);
   auto found = kernels_.find(launch.kernel);
   if (found == kernels_.end()) {
-    found = kernels_.emplace(launch.kernel, cl::Kernel(program_, std::string(launch.kernel).c_str())).first;
+    found = kernels_.emplace(launch.kernel, Kernel{create_kernel(program_, queue.getInfo<CL_QUEUE_DEVICE>(), launch)})
+                .first;
   }
-  set_arguments(found->second, launch.arguments);
+  Kernel& kernel = found->second;
+  set_arguments(kernel.native, launch.arguments);
   cl::Event event;
-  queue.enqueueNDRangeKernel(found->second, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
-                             &last_launch_, takes_turns_ ? &event : nullptr);
-  if (takes_turns_) last_launch_.assign(1, event);
+  queue.enqueueNDRangeKernel(kernel.native, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
+                             &last_launch_, driver.follows_commands() ? &event : nullptr);
+  if (driver.quirks().is_pocl) last_launch_.assign(1, event);
+  return {std::move(event), kernel.speed, launch.operations};
 }
 
 OpenClBackend::OpenClBackend(cl::Context context, cl::Device device)
     : device_(std::move(device)),
       context_(std::move(context)),
-      is_pocl_(platform_of(device_).getInfo<CL_PLATFORM_NAME>() == pocl_platform_name),
-      options_(is_pocl_),
+      driver_(std::make_shared<Driver>(device_)),
+      options_(driver_->quirks().is_pocl),
       mapping_queue_(context_, device_) {}
 
 std::unique_ptr<Queue> OpenClBackend::open_queue() {
-  return translating_errors([&] { return std::make_unique<OpenClQueue>(cl::CommandQueue(context_, device_)); });
+  const cl_command_queue_properties properties = driver_->follows_commands() ? CL_QUEUE_PROFILING_ENABLE : 0;
+  return driver_->ask([&] { return adopt_queue(cl::CommandQueue(context_, device_, properties)); });
+}
+
+std::unique_ptr<Queue> OpenClBackend::adopt_queue(cl::CommandQueue queue) {
+  return std::make_unique<OpenClQueue>(std::move(queue), driver_);
 }
 
 std::shared_ptr<Memory> OpenClBackend::allocate(std::size_t size) {
-  return translating_errors(
-      [&] { return std::make_shared<OpenClMemory>(cl::Buffer(context_, CL_MEM_READ_WRITE, size)); });
+  return driver_->ask([&] { return std::make_shared<OpenClMemory>(cl::Buffer(context_, CL_MEM_READ_WRITE, size)); });
 }
 
 std::shared_ptr<Memory> OpenClBackend::allocate_pinned(std::size_t size) {
-  return translating_errors([&] { return std::make_shared<MappedMemory>(context_, mapping_queue_, size); });
+  return driver_->ask(
+      [&] { return std::make_shared<MappedMemory>(context_, mapping_queue_, driver_->quirks().pinned_flags, size); });
 }
 
 std::shared_ptr<Module> OpenClBackend::build(cl::Program program) {
@@ -84,7 +110,7 @@ std::shared_ptr<Module> OpenClBackend::build(cl::Program program) {
     throw DeviceFailed(fmt::format("the OpenCL compiler refused a kernel; update the driver. It said:\n{}",
                                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
   }
-  return std::make_shared<OpenClModule>(std::move(program), is_pocl_);
+  return std::make_shared<OpenClModule>(std::move(program));
 }
 
 std::shared_ptr<Module> OpenClBackend::compile(const std::string& source) {

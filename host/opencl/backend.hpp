@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "host/backend.hpp"
-#include "host/opencl/api.hpp"
 #include "host/opencl/build_options.hpp"
+#include "host/opencl/driver.hpp"
 
 namespace portakern::detail {
 
@@ -34,18 +34,22 @@ inline const cl::Buffer& cl_buffer_of(const Memory& memory) {
 
 class OpenClModule final : public Module {
  public:
-  /// With `takes_turns`, its kernels never run side by side, whatever their queues.
-  OpenClModule(cl::Program program, bool takes_turns) : program_(std::move(program)), takes_turns_(takes_turns) {}
+  explicit OpenClModule(cl::Program program) : program_(std::move(program)) {}
 
   [[nodiscard]] const cl::Program& program() const { return program_; }
-  void enqueue(const cl::CommandQueue& queue, const Launch& launch);
+  [[nodiscard]] std::optional<double> measured_speed(std::string_view kernel) override;
+  Driver::Command enqueue(const cl::CommandQueue& queue, const Driver& driver, const Launch& launch);
 
  private:
+  struct Kernel {
+    cl::Kernel native;
+    std::shared_ptr<Speed> speed = std::make_shared<Speed>(0);
+  };
+
   cl::Program program_;
-  bool takes_turns_;
   std::mutex mutex_;  // A cl_kernel holds its arguments, so a launch has it to itself.
-  std::map<std::string, cl::Kernel, std::less<>> kernels_;
-  std::vector<cl::Event> last_launch_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
+  std::vector<cl::Event> last_launch_;  // On PoCL, where launches take turns.
 };
 
 class OpenClBackend final : public Backend {
@@ -56,6 +60,7 @@ class OpenClBackend final : public Backend {
   [[nodiscard]] Handle handle() const override { return handle_of(context_(), device_); }
 
   std::unique_ptr<Queue> open_queue() override;
+  std::unique_ptr<Queue> adopt_queue(cl::CommandQueue queue);
 
   std::shared_ptr<Memory> allocate(std::size_t size) override;
   std::shared_ptr<Memory> allocate_pinned(std::size_t size) override;
@@ -69,12 +74,10 @@ class OpenClBackend final : public Backend {
 
   cl::Device device_;
   cl::Context context_;
-  bool is_pocl_;
+  std::shared_ptr<Driver> driver_;
   BuildOptions options_;
   cl::CommandQueue mapping_queue_;  // Mapping waits for its queue, so this one does nothing else.
 };
-
-cl::Platform platform_of(const cl::Device& device);
 
 /// All of a device's entry but its spec.
 DeviceEntry describe(const cl::Device& device);

@@ -4,12 +4,10 @@
 #include <bit>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 namespace portakern::detail {
 
 inline constexpr const char* opencl_build_options = "-cl-std=CL1.2";
-inline constexpr std::string_view pocl_platform_name = "Portable Computing Language";
 
 /// One back end's options.
 ///

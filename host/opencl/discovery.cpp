@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/opencl/backend.hpp"
+#include "host/opencl/vendors.hpp"
 #include "host/process.hpp"
 
 namespace portakern::detail {
@@ -22,17 +23,8 @@ DeviceType type_of(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_GPU) != 0 ? DeviceType::gpu : DeviceType::other;
 }
 
-std::optional<IntelFeatures> intel_features(const cl::Device& device) {
-  // Of cl_intel_device_attribute_query, which older headers lack.
-  constexpr cl_device_info feature_capabilities = 0x4256;
-  constexpr cl_bitfield dp4a = 1;
-  cl_bitfield features = 0;
-  if (clGetDeviceInfo(device(), feature_capabilities, sizeof features, &features, nullptr) != CL_SUCCESS) return {};
-  return IntelFeatures{.dp4a = (features & dp4a) != 0};
-}
-
 Variant variant_of(const cl::Device& device, DeviceType type) {
-  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") != std::string::npos) {
+  if (has_extension(device, "cl_nv_device_attribute_query")) {
     return nvidia_variant(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                           device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }
@@ -44,11 +36,16 @@ Variant variant_of(const cl::Device& device, DeviceType type) {
   return width >= 16 ? vector16_variant : vector8_variant;
 }
 
-double operations_per_second(const cl::Device& device, const DeviceInfo& info, const Variant& variant) {
+double lanes_of_a_unit(DeviceType type, unsigned vendor) {
+  constexpr double amd_lanes = 64;           // 128 where a unit is a pair of them.
   constexpr double narrowest_gpu_lanes = 8;  // Intel's.
-  const double lanes = variant.name == "ptx" ? nvidia_lanes : info.type == DeviceType::gpu ? narrowest_gpu_lanes : 1;
+  if (type != DeviceType::gpu) return 1;
+  return vendor == nvidia_vendor ? nvidia_lanes : vendor == amd_vendor ? amd_lanes : narrowest_gpu_lanes;
+}
+
+double operations_per_second(const cl::Device& device, const DeviceInfo& info, unsigned vendor) {
   const double megahertz = std::max<cl_uint>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(), 300);
-  return info.compute_units * lanes * megahertz * 1e6;
+  return info.compute_units * lanes_of_a_unit(info.type, vendor) * megahertz * 1e6;
 }
 
 // What a platform or a device fails to tell must not hide the others.
@@ -70,19 +67,16 @@ bool can_run_kernels(const cl::Device& device) {
 
 }  // namespace
 
-cl::Platform platform_of(const cl::Device& device) {
-  cl_platform_id platform = nullptr;
-  device.getInfo(CL_DEVICE_PLATFORM, &platform);
-  return cl::Platform(platform);
-}
-
 DeviceEntry describe(const cl::Device& device) {
   const cl::Platform platform = platform_of(device);
   const std::string platform_name = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
 
+  const std::string name = trimmed(device.getInfo<CL_DEVICE_NAME>());
+  const std::string board = trimmed(amd_board_name(device));
+
   DeviceInfo info;
   info.backend = "opencl";
-  info.name = trimmed(device.getInfo<CL_DEVICE_NAME>());
+  info.name = board.empty() ? name : fmt::format("{} ({})", board, name);
   info.driver = fmt::format("{} {}", platform_name, trimmed(device.getInfo<CL_DRIVER_VERSION>()));
   info.type = type_of(device);
   info.compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -93,11 +87,14 @@ DeviceEntry describe(const cl::Device& device) {
   Traits traits;
   traits.variant = variant_of(device, info.type);
   traits.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
-  traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE;
+  traits.pci_address = pci_address(device);
+  traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE && !is_amd_apu(name);
+  traits.is_generic_driver = platform_name == "rusticl" || platform_name == "Clover";
+  traits.is_calibrated = Quirks(device).is_nvidia;
   traits.reaches_pageable_memory = info.type == DeviceType::cpu;
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.
   if (traits.last_resort) traits.operations_per_item = 1 << 15;
-  traits.operations_per_second = operations_per_second(device, info, traits.variant);
+  traits.operations_per_second = operations_per_second(device, info, traits.vendor);
   if (platform_name != pocl_platform_name) {  // PoCL's own cache is faster than loading its binaries.
     traits.binary_identity = fmt::format("{}\n{}\n{}\n{}", trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),
                                          info.driver, info.name, opencl_build_options);

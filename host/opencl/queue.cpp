@@ -5,39 +5,57 @@
 namespace portakern::detail {
 
 bool OpenClMarker::reached() {
-  return translating_errors([&] {
-    const cl_int status = event_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status < 0) throw_translated(cl::Error(status, "queued work"));
-    if (status != CL_COMPLETE) return false;
-    event_.wait();  // Returns at once. The specification makes this, and not the query, a synchronisation point.
-    return true;
-  });
+  const cl_int status = translating_errors([&] { return event_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); });
+  if (status > CL_COMPLETE) return false;
+  // The wait returns at once. The specification makes it, and not the query, a synchronisation point.
+  driver_->note(status == CL_COMPLETE ? clWaitForEvents(1, &event_()) : status);
+  driver_->check();
+  return true;
+}
+
+// Intel's driver asks the kernel about a hang only inside a blocking wait.
+void OpenClMarker::watch_for_hang() {
+  if (!driver_->quirks().is_intel_gpu) return;
+  driver_->note(clWaitForEvents(1, &event_()));
+  driver_->check();
+}
+
+template <class Enqueue>
+void OpenClQueue::submit(const Enqueue& enqueue) {
+  cl::Event event;
+  driver_->ask([&] { enqueue(driver_->follows_commands() ? &event : nullptr); });
+  driver_->follow(queue_, {std::move(event)});
 }
 
 void OpenClQueue::launch(const Launch& launch) {
-  translating_errors([&] { static_cast<OpenClModule&>(launch.module).enqueue(queue_, launch); });
-  clFlush(queue_());  // Unchecked: the launch is queued, so it must not be tried again. A wait checks.
+  auto& module = static_cast<OpenClModule&>(launch.module);
+  driver_->follow(queue_, driver_->ask([&] { return module.enqueue(queue_, *driver_, launch); }));
+  driver_->note(clFlush(queue_()));  // The launch is queued, so it must not be tried again. A wait tells.
 }
 
 void OpenClQueue::write(std::span<const std::byte> from, const Region& to) {
-  translating_errors(
-      [&] { queue_.enqueueWriteBuffer(cl_buffer_of(*to.memory), CL_FALSE, to.offset, to.size, from.data()); });
+  submit([&](cl::Event* event) {
+    queue_.enqueueWriteBuffer(cl_buffer_of(*to.memory), CL_FALSE, to.offset, to.size, from.data(), nullptr, event);
+  });
 }
 
 void OpenClQueue::read(const Region& from, std::span<std::byte> to) {
-  translating_errors(
-      [&] { queue_.enqueueReadBuffer(cl_buffer_of(*from.memory), CL_FALSE, from.offset, from.size, to.data()); });
+  submit([&](cl::Event* event) {
+    queue_.enqueueReadBuffer(cl_buffer_of(*from.memory), CL_FALSE, from.offset, from.size, to.data(), nullptr, event);
+  });
 }
 
 void OpenClQueue::copy(const Region& from, const Region& to) {
-  translating_errors([&] {
-    queue_.enqueueCopyBuffer(cl_buffer_of(*from.memory), cl_buffer_of(*to.memory), from.offset, to.offset, to.size);
+  submit([&](cl::Event* event) {
+    queue_.enqueueCopyBuffer(cl_buffer_of(*from.memory), cl_buffer_of(*to.memory), from.offset, to.offset, to.size,
+                             nullptr, event);
   });
 }
 
 void OpenClQueue::zero(const Region& region) {
-  translating_errors(
-      [&] { queue_.enqueueFillBuffer(cl_buffer_of(*region.memory), cl_uchar{0}, region.offset, region.size); });
+  submit([&](cl::Event* event) {
+    queue_.enqueueFillBuffer(cl_buffer_of(*region.memory), cl_uchar{0}, region.offset, region.size, nullptr, event);
+  });
 }
 
 std::shared_ptr<Marker> OpenClQueue::mark() {
@@ -45,7 +63,7 @@ std::shared_ptr<Marker> OpenClQueue::mark() {
     cl::Event event;
     queue_.enqueueMarkerWithWaitList(nullptr, &event);
     queue_.flush();  // Neither polling nor another queue's wait submits the work.
-    return std::make_shared<OpenClMarker>(std::move(event));
+    return std::make_shared<OpenClMarker>(std::move(event), driver_);
   });
 }
 

@@ -6,20 +6,25 @@ namespace portakern::detail {
 
 class OpenClMarker final : public Marker {
  public:
-  explicit OpenClMarker(cl::Event event) : event_(std::move(event)) {}
+  OpenClMarker(cl::Event event, std::shared_ptr<Driver> driver)
+      : event_(std::move(event)), driver_(std::move(driver)) {}
 
   [[nodiscard]] const cl::Event& event() const { return event_; }
   bool reached() override;
+  void watch_for_hang() override;
 
  private:
   cl::Event event_;
+  std::shared_ptr<Driver> driver_;
 };
 
 class OpenClQueue final : public Queue {
  public:
   /// `queue` is in order.
-  explicit OpenClQueue(cl::CommandQueue queue)
-      : queue_(std::move(queue)), handle_(handle_of(queue_(), queue_.getInfo<CL_QUEUE_DEVICE>())) {}
+  OpenClQueue(cl::CommandQueue queue, std::shared_ptr<Driver> driver)
+      : queue_(std::move(queue)),
+        driver_(std::move(driver)),
+        handle_(handle_of(queue_(), queue_.getInfo<CL_QUEUE_DEVICE>())) {}
 
   [[nodiscard]] const cl::CommandQueue& native() const { return queue_; }
   [[nodiscard]] Handle handle() const override { return handle_; }
@@ -35,7 +40,11 @@ class OpenClQueue final : public Queue {
   void drain() noexcept override { clFinish(queue_()); }
 
  private:
+  template <class Enqueue>
+  void submit(const Enqueue& enqueue);
+
   cl::CommandQueue queue_;
+  std::shared_ptr<Driver> driver_;
   Handle handle_;
 };
 

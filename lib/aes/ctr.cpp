@@ -66,6 +66,8 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 Recipe detail::aes_ctr_recipe(AesCore core) { return aes_recipe("ctr", "cl/aes/ctr.cl", core, gives_known_answer); }
 
+void detail::keystream(const AesKey& key, const View<std::uint8_t>& out) { run_ctr(key, {}, {}, out); }
+
 void Aes::ctr(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in, const View<std::uint8_t>& out,
               std::uint64_t position) const {
   check_in_and_out(in, out);

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstring>
 #include <mutex>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -36,11 +35,6 @@ const Schedules& keyless_schedules() {
 }
 
 }  // namespace
-
-AesCore aes_core_for(const Device& device, Timing timing) {
-  const bool has_banks = device.runtime().traits().variant.has(bank_per_lane);
-  return timing == Timing::fastest && has_banks ? AesCore::table : AesCore::bitsliced;
-}
 
 Recipe aes_recipe(std::string_view mode, const char* entry, AesCore core,
                   bool (*gives_known_answer)(const Program&, AesCore)) {
@@ -133,7 +127,7 @@ core::Quad block_of_iv(std::span<const std::uint8_t> iv) {
 
 std::vector<std::uint8_t> counting_bytes(std::size_t count) {
   std::vector<std::uint8_t> bytes(count);
-  std::iota(bytes.begin(), bytes.end(), std::uint8_t{0});
+  for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<std::uint8_t>(i);
   return bytes;
 }
 

@@ -15,6 +15,7 @@
 
 namespace portakern::detail {
 
+/// The first call for a GPU that is not NVIDIA's may time both cores.
 AesCore aes_core_for(const Device& device, Timing timing);
 
 /// The program of a mode, such as "ctr", on one core.
@@ -60,6 +61,9 @@ class AesKey {
 };
 
 void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out);
+
+/// CTR's, from a counter of zero.
+void keystream(const AesKey& key, const View<std::uint8_t>& out);
 
 /// Throws BadArgument unless the IV has 16 bytes.
 core::Quad block_of_iv(std::span<const std::uint8_t> iv);

@@ -18,8 +18,9 @@ constexpr std::array<std::size_t, 6> padded_widths{8, 16, 32, 64, 96, 128};
 constexpr std::size_t most_wave_bytes = std::size_t{3} << 30;
 
 // For each product of two limbs. A modular product has 2 N^2 of those.
-constexpr double montgomery_operations = 2;
 constexpr double plain_operations = 16;
+// The higher count is Intel's, whose multiplier is narrow.
+double montgomery_operations(const Program& program) { return program.variant().has(carry_flag) ? 2 : 9; }
 
 // The items of one wave, and their memory.
 class Wave {
@@ -150,7 +151,7 @@ bool plain_gives_known_answer(const Program& program) {
 bool montgomery_gives_known_answer(const Program& program) {
   return gives_top_limb(program.device(), 64, 1, 3, 1U << 26, [&](Wave& wave, const Verdict& verdict) {
     wave.start_powers(Program(program.device(), modular_recipe()), verdict);
-    wave.take_steps(program, montgomery_operations);
+    wave.take_steps(program, montgomery_operations(program));
   });
 }
 
@@ -210,7 +211,8 @@ void queue_modular(const Device& device, ModularOperation operation, const Modul
       continue;
     }
     if (is_power) {
-      wave->take_steps(Program(device, montgomery_recipe_for(shape.limbs)), montgomery_operations);
+      const Program montgomery(device, montgomery_recipe_for(shape.limbs));
+      wave->take_steps(montgomery, montgomery_operations(montgomery));
       wave->take_steps(plain, plain_operations);
     } else {
       wave->multiply(plain, verdict);

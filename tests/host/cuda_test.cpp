@@ -4,10 +4,13 @@
 #include <portakern/opencl.hpp>
 
 #include "host/cuda/compiler.hpp"
+#include "host/discovery.hpp"
+#include "host/runtime.hpp"
 #include "lib/recipes.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/gate.hpp"
+#include "tests/support/test_backend.hpp"
 
 namespace portakern::test {
 namespace {
@@ -23,6 +26,10 @@ TEST_CASE("NVRTC compiles every program, with and without the vendor's primitive
   }
 }
 
+TEST_CASE("a card that is newer than the toolkit gets PTX") {
+  CHECK(compile_with_nvrtc(increment_recipe.source(nvidia_variant(990)), 990).find(".target sm_") != std::string::npos);
+}
+
 TEST_CASE("each back end refuses to give the other's handles") {
   const auto view = device().upload(Bytes(1));
   if (device().info().backend == "cuda") {
@@ -36,7 +43,22 @@ TEST_CASE("each back end refuses to give the other's handles") {
   }
 }
 
-// These two need a card.
+// These need a card.
+TEST_CASE("a card runs the PTX of an architecture that the toolkit does not know", "[.cuda]") {
+  const std::string ptx = compile_with_nvrtc(increment_recipe.source(scalar_variant), 79);
+  REQUIRE_FALSE(ptx.starts_with("\177ELF"));
+  Rig rig;
+  rig.entry = choose_device(find_devices(), "cuda");
+  const Folder cache;
+  rig.settings.cache_folder = cache.path();
+  const Device other = rig.open();
+  const auto source = increment_recipe.source(other.runtime().traits().variant);
+  if (const auto place = other.runtime().context().cache_for("increment", source)) place->store(ptx);
+  const std::string stored = cache.read(cache.names().at(0));
+  const Program program(other, increment_recipe);
+  CHECK(cache.read(cache.names().at(0)) == stored);  // It passed its known answer, so nothing was compiled.
+}
+
 TEST_CASE("a wrapped pointer's owner lives until the queued work has ended", "[.cuda]") {
   const Device ours = Device::open("cuda");
   void* pointer = nullptr;

@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "host/choice.hpp"
 #include "lib/source.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
@@ -75,6 +78,55 @@ TEST_CASE("a program is built when it is first used, and once") {
   const Program first(lazy, increment_recipe);
   const Program second(lazy, increment_recipe);
   CHECK(rig.compiles == 1);
+}
+
+TEST_CASE("a tuned build that is refused or gives a wrong answer gives way to the portable text") {
+  const auto [planted, cause] = GENERATE(std::pair("#error no such builtin\n", "no such builtin"),
+                                         std::pair("#define STEP 2\n", "wrong known answer"));
+  detail::Recipe recipe = increment_recipe;
+  recipe.source = [fault = std::string(planted)](const detail::Variant& variant) {
+    const std::string text = (variant.is_tuned() ? fault : "#define STEP 1\n") + R"(#include "cl/prelude/kernel.cl"
+KERNEL void increment(ulong first_group, GLOBAL uint* words, ulong words_offset) {
+  if (local_index() == 0) words[words_offset + group_index()] += STEP;
+})";
+    return detail::program_text(variant.untuned(), {"step.cl", text});
+  };
+  Rig rig;
+  rig.entry.traits.variant = detail::amd_variant("gfx1100");
+  const Device card = rig.open();
+  const Program program(card, recipe);
+  CHECK_CONTAINS(program.fallback_cause(), cause);
+  CHECK(program.variant().abilities == detail::bank_per_lane);
+  const auto words = card.upload(Limbs{1, 2});
+  increment(Program(card, recipe), words);
+  CHECK(card.download(words) == Limbs{2, 3});
+  CHECK(rig.compiles == 2);
+}
+
+TEST_CASE("forms of one job are timed once, and the faster is remembered") {
+  const Folder cache;
+  std::array forms{increment_recipe, increment_recipe};
+  forms[1].name = "other";
+  const std::size_t slow = GENERATE(0U, 1U);
+  std::size_t runs = 0;
+  const auto choose = [&](const Device& on) {
+    return detail::fastest_of(on, "job", forms, [&](std::size_t form) {
+      ++runs;
+      if (form == slow) std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    });
+  };
+  Rig rig;
+  const Device uncached = rig.open();
+  CHECK(choose(uncached) == 1 - slow);
+  rig.settings.cache_folder = cache.path();
+  CHECK(choose(rig.open()) == 1 - slow);
+  runs = 0;
+  CHECK(choose(uncached) == 1 - slow);
+  CHECK(choose(rig.open()) == 1 - slow);
+  CHECK(runs == 0);
+  rig.entry.traits.binary_identity = "a newer driver";
+  choose(rig.open());
+  CHECK(runs > 0);
 }
 
 TEST_CASE("a long job is cut into short launches") {

@@ -288,10 +288,27 @@ TEST_CASE("AES refuses wrong lengths and a partial overlap") {
 TEST_CASE("the table is the default only where each lane has its own bank") {
   for (const bool banked : {false, true}) {
     Rig rig;
+    rig.entry.traits.is_calibrated = true;
     rig.entry.traits.variant.abilities = banked ? detail::bank_per_lane : 0U;
     CHECK(Aes(rig.open(), Bytes(16)).is_constant_time() == !banked);
     CHECK(Aes(rig.open(), Bytes(16), Timing::constant).is_constant_time());
   }
+}
+
+TEST_CASE("a GPU that we have not measured times both cores once, unless constant time is demanded") {
+  Rig rig;
+  rig.entry.info.type = DeviceType::gpu;
+  rig.entry.info.compute_units = 1;
+  rig.entry.traits.is_calibrated = false;
+  rig.entry.traits.variant.abilities |= detail::bank_per_lane;
+  const Device card = rig.open();
+  CHECK(Aes(card, Bytes(16), Timing::constant).is_constant_time());
+  CHECK(rig.launches.empty());
+  const bool chose_bitsliced = Aes(card, Bytes(16)).is_constant_time();
+  CHECK(rig.compiles == 2);
+  rig.launches.clear();
+  CHECK(Aes(card, Bytes(32)).is_constant_time() == chose_bitsliced);
+  CHECK(rig.launches.empty());
 }
 
 TEST_CASE("a key is wiped before the pool reuses its memory") {

@@ -199,6 +199,7 @@ struct SharedRig {
 
   Device open() {
     rig.entry.traits.variant.abilities |= bank_per_lane;
+    rig.entry.traits.is_calibrated = true;
     rig.entry.traits.reaches_pageable_memory |= real_device().runtime().traits().reaches_pageable_memory;
     return rig.open();
   }
@@ -224,12 +225,14 @@ Device Rig::open() { return open_device(entry, settings); }
 const Device& device() { return simulator() == nullptr ? real_device() : shared_rig().device; }
 
 const Device& device_with_both_cores() {
-  return device().runtime().traits().variant.has(bank_per_lane) ? device() : shared_rig().device;
+  const Traits& traits = device().runtime().traits();
+  return traits.variant.has(bank_per_lane) && traits.is_calibrated ? device() : shared_rig().device;
 }
 
 std::set<std::string> kernels_run_by(const Recipe& recipe) {
   const Program program(shared_rig().device, recipe);
-  const auto module = program.device().runtime().context().program_slot(recipe.name).module;
+  const auto module =
+      program.device().runtime().context().program_slot(recipe.name).made.value_or(Context::BuiltProgram()).module;
   std::set<std::string> kernels;
   for (const Rig::Launch& launch : shared_rig().rig.launches) {
     if (launch.module == module.get()) kernels.insert(launch.kernel);
