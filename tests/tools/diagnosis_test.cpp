@@ -8,9 +8,10 @@ namespace {
 
 // A machine made of a folder, with one GPU.
 struct MadeMachine : Folder {
-  void add_gpu(const std::string& vendor, const std::string& kernel_driver) const {
+  void add_gpu(const std::string& vendor, const std::string& kernel_driver,
+               const std::string& pci_class = "0x030200") const {
     const std::filesystem::path pci = "sys/bus/pci/devices/0000:01:00.0";
-    write(pci / "class", "0x030200\n");
+    write(pci / "class", pci_class + '\n');
     write(pci / "vendor", vendor + '\n');
     write(pci / "drm/renderD128", "");
     write("dev/dri/renderD128", "");
@@ -73,6 +74,41 @@ TEST_CASE_METHOD(MadeMachine, "Rusticl that is not enabled is explained") {
   CHECK_CONTAINS(notes(), "RUSTICL_ENABLE is unset; set it to radeonsi");
   rusticl_enabled = true;
   CHECK_CONTAINS(notes(), "ROCm");
+}
+
+TEST_CASE_METHOD(MadeMachine, "Debian 12's Rusticl is not offered for AMD without a warning") {
+  add_gpu("0x1002", "amdgpu");
+  CHECK_CONTAINS(notes(), "Debian 12's Rusticl has no radeonsi");
+  libraries = {"libRusticlOpenCL.so.1"};
+  write("icd/rusticl.icd", "libRusticlOpenCL.so.1\n");
+  rusticl_enabled = GENERATE(false, true);
+  CHECK_CONTAINS(notes(), "Debian 12's Rusticl has no radeonsi");
+}
+
+TEST_CASE_METHOD(MadeMachine, "Intel's legacy packages are named, also where its current driver loads") {
+  add_gpu("0x8086", "i915");
+  CHECK_CONTAINS(notes(), "intel-opencl-icd-legacy1");
+  libraries = {"libigdrcl.so"};
+  write("icd/intel.icd", "libigdrcl.so\n");
+  CHECK_CONTAINS(notes(), "offers no device");
+  CHECK_CONTAINS(notes(), "intel-opencl-icd-legacy1");
+}
+
+TEST_CASE_METHOD(MadeMachine, "ROCm, and not Mesa, is said to need /dev/kfd") {
+  add_gpu("0x1002", "amdgpu");
+  CHECK_FALSE(contains(notes(), "kfd"));
+  libraries = {"libamdocl64.so"};
+  write("icd/amdocl64.icd", "libamdocl64.so\n");
+  CHECK_CONTAINS(notes(), "dev/kfd is missing");
+  write("dev/kfd", "");
+  CHECK_CONTAINS(notes(), "offers no device");
+}
+
+TEST_CASE_METHOD(MadeMachine, "an accelerator of AMD's is a GPU, and one of Intel's is not") {
+  add_gpu("0x8086", "", "0x120000");
+  CHECK(notes().empty());
+  add_gpu("0x1002", "amdgpu", "0x120000");
+  CHECK_CONTAINS(notes(), "An AMD GPU is in this machine");
 }
 
 }  // namespace
