@@ -32,6 +32,20 @@ void check_as_sha256sum(const Folder& folder, const std::string& arguments) {
   CHECK(std::ranges::count(ours.err, '\n') == std::ranges::count(theirs.err, '\n'));
 }
 
+TEST_CASE_METHOD(Folder, "hash lists and checks files as sha384sum and sha512sum do", "[tools]") {
+  write_odd_files(*this);
+  for (const std::string name : {"sha384", "sha512"}) {
+    const std::string ours = "portakern hash -a " + name + ' ';
+    const std::string theirs = name + "sum ";
+    CHECK_CONTAINS(output_of(*this, "portakern hash --help"), name);
+    CHECK(output_of(*this, ours + "files/[0-9p]*") == output_of(*this, theirs + "files/[0-9p]*"));
+    output_of(*this, "(" + theirs + "files/[0-9]*; " + theirs + "--tag files/plain) > list");
+    CHECK(output_of(*this, ours + "-c list") == output_of(*this, theirs + "-c list"));
+    write("files/plain", name);
+    check_fails(*this, ours + "-c --status list", 1, "");
+  }
+}
+
 TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
   write_odd_files(*this);
   write("files/carriage\rreturn", "");

@@ -10,6 +10,14 @@ const std::string first_header =
     "0100000000000000000000000000000000000000000000000000000000000000000000003ba3edfd7a7b12b27ac72c3e67768f617fc81bc3"
     "888a51323a9fb8aa4b1e5e4a29ab5f49ffff001d";
 
+TEST_CASE_METHOD(Folder, "search -a sha512 prints the nonces whose sha512sum passes", "[tools]") {
+  const std::string hits = output_of(*this, R"(for n in {0..199}; do printf hello$n > $n; done
+                                              sha512sum {0..199} | awk '/^0/ { print $2, $1 }')");
+  CHECK(!hits.empty());
+  CHECK(output_of(*this, "portakern search -a sha512 --prefix hello --nonce decimal --zero-bits 4 --count 200 --all") ==
+        hits);
+}
+
 TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text or JSON", "[tools]") {
   const std::string lines = hello_hits(8, 10, 5000);
   CHECK(output_of(*this, search + "--zero-bits 8 --from 010 --count 5000 --all") == lines);

@@ -7,7 +7,9 @@
 namespace portakern::tools {
 
 inline void add_algorithm_option(CLI::App& command, std::string& name) {
-  command.add_option("-a,--algorithm", name, "sha256 (the default), sha256d, cubehashR/B-H or cubehashI+R/B+F-H")
+  command
+      .add_option("-a,--algorithm", name,
+                  "sha256 (the default), sha256d, sha384, sha512, cubehashR/B-H or cubehashI+R/B+F-H")
       ->type_name("ALGO");
 }
 
