@@ -47,9 +47,11 @@ bool Event::done() const {
   return !marker_ || marker_->reached();
 }
 
-std::vector<DeviceInfo> list_devices() {
+std::vector<DeviceInfo> list_devices() { return matching_devices({}); }
+
+std::vector<DeviceInfo> matching_devices(std::string_view spec) {
   std::vector<DeviceInfo> infos;
-  for (DeviceEntry& entry : find_devices()) infos.push_back(std::move(entry.info));
+  for (DeviceEntry& entry : matching(find_devices(), spec)) infos.push_back(std::move(entry.info));
   return infos;
 }
 
@@ -65,6 +67,12 @@ std::vector<Device> Device::open_several(std::string_view specs) {
     devices.push_back(open_device(entry, settings));
   }
   return devices;
+}
+
+Device Device::open_in_turn(std::size_t turn, std::string_view specs) {
+  auto settings = Settings::from_environment();
+  const auto entries = devices_to_share(find_devices(), spec_or_setting(specs));
+  return open_device(entries[turn % entries.size()], std::move(settings));
 }
 
 const DeviceInfo& Device::info() const { return runtime_->info(); }

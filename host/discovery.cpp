@@ -30,7 +30,7 @@ bool matches(const DeviceInfo& info, std::string_view spec) {
 
 bool is_same_card(const DeviceEntry& a, const DeviceEntry& b) {
   // Both of NVIDIA's drivers list all of its cards, so a second back end would only bring the same ones again.
-  if (a.info.backend != b.info.backend) return a.traits.vendor == b.traits.vendor;
+  if (a.info.backend != b.info.backend) return a.info.vendor == b.info.vendor;
   // One driver may list the parts of a divided card under one address.
   return a.info.driver != b.info.driver && !a.traits.pci_address.empty() &&
          a.traits.pci_address == b.traits.pci_address;

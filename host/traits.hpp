@@ -20,7 +20,6 @@ inline constexpr double nvidia_lanes = 64;
 struct Traits {
   Language language = Language::opencl;
   Variant variant = scalar_variant;
-  unsigned vendor = 0;      ///< As PCI numbers them.
   std::string pci_address;  ///< Empty if the driver does not tell.
   bool discrete = false;
   bool is_generic_driver = false;  ///< It is not the maker's own, so it gets none of the maker's primitives.

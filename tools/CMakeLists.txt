@@ -15,10 +15,22 @@ add_library(portakern_tools_common STATIC
   common/permissions.cpp
   common/terminal.cpp
   common/text.cpp
+  portakern/bench/aes_rows.cpp
+  portakern/bench/ceiling_rows.cpp
+  portakern/bench/harness.cpp
+  portakern/bench/hash_rows.cpp
+  portakern/bench/integer_rows.cpp
+  portakern/bench/limits.cpp
+  portakern/bench/modular_rows.cpp
+  portakern/bench/search_rows.cpp
+  portakern/bench/suite.cpp
   portakern/search/checkpoint.cpp
   portakern/search/job.cpp
   portakern/search/options.cpp
-  probe/diagnosis.cpp)
+  probe/diagnosis.cpp
+  probe/examination.cpp
+  probe/redaction.cpp
+  probe/report.cpp)
 portakern_own_target(portakern_tools_common)
 target_link_libraries(portakern_tools_common PUBLIC portakern nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 
@@ -32,15 +44,7 @@ endfunction()
 
 portakern_tool(portakern_command portakern
   portakern/aes.cpp
-  portakern/bench/aes_rows.cpp
   portakern/bench/bench.cpp
-  portakern/bench/ceiling_rows.cpp
-  portakern/bench/harness.cpp
-  portakern/bench/hash_rows.cpp
-  portakern/bench/integer_rows.cpp
-  portakern/bench/limits.cpp
-  portakern/bench/modular_rows.cpp
-  portakern/bench/search_rows.cpp
   portakern/calc/batch_reader.cpp
   portakern/calc/calc.cpp
   portakern/calc/powmod_batch.cpp

@@ -37,11 +37,11 @@ DeviceEntry describe_cuda_device(int ordinal) {
   info.memory = properties.totalGlobalMem;
   info.largest_buffer = properties.totalGlobalMem;
   info.local_memory = properties.sharedMemPerBlock;
+  info.vendor = nvidia_vendor;
 
   Traits traits;
   traits.language = Language::cuda;
   traits.variant = nvidia_variant(static_cast<unsigned>(cuda_architecture(ordinal)));
-  traits.vendor = nvidia_vendor;
   traits.is_calibrated = true;
   traits.discrete = properties.integrated == 0;
   traits.operations_per_second = info.compute_units * nvidia_lanes * attribute(cudaDevAttrClockRate, ordinal) * 1e3;

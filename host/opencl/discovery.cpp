@@ -43,9 +43,9 @@ double lanes_of_a_unit(DeviceType type, unsigned vendor) {
   return vendor == nvidia_vendor ? nvidia_lanes : vendor == amd_vendor ? amd_lanes : narrowest_gpu_lanes;
 }
 
-double operations_per_second(const cl::Device& device, const DeviceInfo& info, unsigned vendor) {
+double operations_per_second(const cl::Device& device, const DeviceInfo& info) {
   const double megahertz = std::max<cl_uint>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(), 300);
-  return info.compute_units * lanes_of_a_unit(info.type, vendor) * megahertz * 1e6;
+  return info.compute_units * lanes_of_a_unit(info.type, info.vendor) * megahertz * 1e6;
 }
 
 // What a platform or a device fails to tell must not hide the others.
@@ -83,10 +83,10 @@ DeviceEntry describe(const cl::Device& device) {
   info.memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   info.largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
   info.local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  info.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
 
   Traits traits;
   traits.variant = variant_of(device, info.type);
-  traits.vendor = device.getInfo<CL_DEVICE_VENDOR_ID>();
   traits.pci_address = pci_address(device);
   traits.discrete = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE && !is_amd_apu(name);
   traits.is_generic_driver = platform_name == "rusticl" || platform_name == "Clover";
@@ -94,7 +94,7 @@ DeviceEntry describe(const cl::Device& device) {
   traits.reaches_pageable_memory = info.type == DeviceType::cpu;
   traits.last_resort = info.name.starts_with("llvmpipe");  // It ends a work-item's loops after 65,535 turns.
   if (traits.last_resort) traits.operations_per_item = 1 << 15;
-  traits.operations_per_second = operations_per_second(device, info, traits.vendor);
+  traits.operations_per_second = operations_per_second(device, info);
   if (platform_name != pocl_platform_name) {  // PoCL's own cache is faster than loading its binaries.
     traits.binary_identity = fmt::format("{}\n{}\n{}\n{}", trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),
                                          info.driver, info.name, opencl_build_options);

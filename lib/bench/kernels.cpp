@@ -1,8 +1,7 @@
-#include "lib/bench/kernels.hpp"
-
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
 #include "kernels/bench.hpp"
+#include "lib/diagnostics.hpp"
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
@@ -21,7 +20,7 @@ void launch_alu(const Program& program, std::uint32_t turns, const View<const st
                 const View<std::uint32_t>& out) {
   const Variant& variant = program.variant();
   const Grid grid{in.size() / variant.group_size / variant.word_lanes,
-                  alu_operations_per_turn * turns * variant.group_size};
+                  diagnostics::alu_operations_per_turn * turns * variant.group_size};
   program.launch(grid, kernels::bench_alu{.turns = turns, .in = in, .out = out});
 }
 
@@ -44,6 +43,12 @@ bool gives_known_answer(const Program& program) {
 }  // namespace
 
 Recipe bench_recipe() { return {"bench", source_of("cl/bench/kernels.cl"), gives_known_answer}; }
+
+}  // namespace portakern::detail
+
+namespace portakern::diagnostics {
+
+using namespace detail;
 
 void fill_random(const Device& device, std::uint32_t seed, const View<std::uint32_t>& words) {
   launch_random(Program(device, bench_recipe()), seed, words);
@@ -71,4 +76,4 @@ void run_link(const Device& device, std::span<const std::byte> from, const View<
   runtime.wait(*written);
 }
 
-}  // namespace portakern::detail
+}  // namespace portakern::diagnostics

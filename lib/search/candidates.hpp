@@ -13,19 +13,6 @@ namespace portakern::detail {
 inline constexpr std::uint32_t most_nonces_per_piece = std::uint32_t{1} << 31;
 inline constexpr std::uint32_t candidate_capacity = 1 << 15;
 
-/// What looks through pieces of a range for one puzzle's candidates: a device, or a link to one elsewhere.
-class Searcher {
- public:
-  /// In ascending order; or nothing, if they are more than the capacity.
-  using Candidates = std::optional<std::vector<std::uint64_t>>;
-
-  virtual ~Searcher() = default;
-  [[nodiscard]] virtual std::string name() const = 0;
-  /// Fewer nonces than this take no less time.
-  [[nodiscard]] virtual std::size_t width() const = 0;
-  [[nodiscard]] virtual Candidates find(std::uint64_t from, std::uint32_t count) = 0;
-};
-
 class DeviceSearcher : public Searcher {
  public:
   DeviceSearcher(const Device& device, const CheckedPuzzle& puzzle) : device_(device), puzzle_(puzzle) {}
@@ -33,6 +20,7 @@ class DeviceSearcher : public Searcher {
   DeviceSearcher(const Program& program, const CheckedPuzzle& puzzle, std::uint32_t capacity)
       : device_(program.device()), puzzle_(puzzle), program_(program), capacity_(capacity) {}
 
+  [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] std::string name() const override { return device_.info().name; }
   [[nodiscard]] std::size_t width() const override;
   [[nodiscard]] Candidates find(std::uint64_t from, std::uint32_t count) override;

@@ -52,7 +52,8 @@ std::optional<std::vector<Hit>> search_piece(Searcher& searcher, const CheckedPu
     return std::nullopt;
   }
   sizer.took(count, std::chrono::steady_clock::now() - start);
-  if (std::adjacent_find(candidates->begin(), candidates->end()) != candidates->end()) refuse_false_candidate(searcher);
+  if (std::ranges::adjacent_find(*candidates, std::greater_equal()) != candidates->end())
+    refuse_false_candidate(searcher);
 
   std::vector<Hit> hits;
   for (const std::uint64_t nonce : *candidates) {
@@ -85,7 +86,7 @@ void pass_on(const Team& team, const Ledger::Failure& failure, bool was_last) {
     std::rethrow_exception(failure.error);
   } catch (const Error& error) {
     if (was_last) throw;
-    if (team.on_failure) team.on_failure(failure.searcher, error);
+    team[failure.searcher]->on_failure(error);
   }
 }
 
@@ -97,7 +98,7 @@ double rounded_down(std::uint64_t count) { return static_cast<double>(count >> 5
 void find_hits(const Team& team, const CheckedPuzzle& puzzle, const NonceRange& range, Wanted wanted,
                const std::function<void(const Hit&)>& on_hit, const Control& control) {
   const std::uint64_t last = puzzle.last_nonce_of(range);
-  if (team.searchers.empty()) throw BadArgument("a search needs at least one device");
+  if (team.empty()) throw BadArgument("a search needs at least one device");
   if (range.count == 0U) return;
   const double total = static_cast<double>(last - range.from) + 1;
   report_progress(control, 0, total);
@@ -109,10 +110,10 @@ void find_hits(const Team& team, const CheckedPuzzle& puzzle, const NonceRange& 
     std::ranges::for_each(*all, &std::jthread::request_stop);
   };
   const std::unique_ptr<std::vector<std::jthread>, decltype(stop_all)> stopper(&threads, stop_all);
-  for (std::size_t i = 0; i < team.searchers.size(); ++i) {
+  for (std::size_t i = 0; i < team.size(); ++i) {
     try {
       threads.emplace_back(
-          [&, i](const std::stop_token& stop) { take_pieces(*team.searchers[i], i, puzzle, wanted, ledger, stop); });
+          [&, i](const std::stop_token& stop) { take_pieces(*team[i], i, puzzle, wanted, ledger, stop); });
     } catch (const std::system_error& error) {
       const OutOfMemory cause(
           fmt::format("no thread can start for the search ({}); raise the process's limits", error.what()));
@@ -121,7 +122,7 @@ void find_hits(const Team& team, const CheckedPuzzle& puzzle, const NonceRange& 
   }
 
   std::uint64_t done = 0;
-  for (std::size_t working = team.searchers.size();; report_progress(control, rounded_down(done), total)) {
+  for (std::size_t working = team.size();; report_progress(control, rounded_down(done), total)) {
     Ledger::News news = ledger.wait(piece_time, control.stop);
     if (news.failure) pass_on(team, *news.failure, --working == 0);
     if (!news.result) continue;

@@ -9,11 +9,7 @@
 namespace portakern::detail {
 
 /// Searchers that share a range, each from a thread of its own.
-struct Team {
-  std::vector<std::unique_ptr<Searcher>> searchers{};
-  /// Told of one that has failed while others go on.
-  std::function<void(std::size_t searcher, const Error& error)> on_failure{};
-};
+using Team = std::vector<std::shared_ptr<Searcher>>;
 
 enum class Wanted { lowest_hit, all_hits };
 

@@ -85,7 +85,11 @@ TEST_CASE_METHOD(Folder, "the probe lists the device and passes its self-test", 
   CHECK(listed["backend"] == info.backend);
   CHECK(listed["default"] == true);
   CHECK(listed["self_test"]["sha256"] == "ok");
-  CHECK_CONTAINS(output_of(*this, "portakern-probe"), info.name + "  (default)");
+  CHECK(listed["fell_back"] == nlohmann::json::object());
+  const std::string text = output_of(*this, "portakern-probe");
+  CHECK_CONTAINS(text, info.name + "  (default)");
+  CHECK_CONTAINS(text, listed["variant"].get<std::string>() + " kernels, abilities: ");
+  for (const std::string ability : listed.at("abilities")) CHECK_CONTAINS(text, ability);
 }
 
 TEST_CASE_METHOD(Folder, "the examples print what they should", "[tools]") {

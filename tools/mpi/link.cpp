@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <mpi.h>
 
+#include "tools/portakern/search/job.hpp"
+
 namespace portakern::tools {
 namespace {
 
@@ -38,18 +40,20 @@ Message receive(int rank) {
 
 }  // namespace
 
-std::string RemoteSearcher::name() const { return fmt::format("rank {}", rank_); }
+std::string RankSearcher::name() const { return fmt::format("rank {}", rank_); }
 
-detail::Searcher::Candidates RemoteSearcher::find(std::uint64_t from, std::uint32_t count) {
-  send(rank_, piece, {from, count});
-  const Message answer = receive(rank_);
+void RankSearcher::on_failure(const Error& error) { report_failure(name(), error); }
+
+Searcher::Candidates RemoteSearcher::find(std::uint64_t from, std::uint32_t count) {
+  send(rank(), piece, {from, count});
+  const Message answer = receive(rank());
   if (answer.tag == failure) throw DeviceFailed(std::string(answer.words.begin(), answer.words.end()));
   width_ = answer.words.at(0);
   if (answer.tag == too_many_candidates) return std::nullopt;
   return Words(answer.words.begin() + 1, answer.words.end());
 }
 
-void serve_pieces(const std::function<detail::Searcher&()>& searcher) {
+void serve_pieces(const std::function<Searcher&()>& searcher) {
   for (Message request = receive(0); request.tag != dismissal; request = receive(0)) {
     try {
       const auto found = searcher().find(request.words.at(0), static_cast<std::uint32_t>(request.words.at(1)));

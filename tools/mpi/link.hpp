@@ -5,26 +5,36 @@
 #include <functional>
 #include <memory>
 
-#include "lib/search/candidates.hpp"
+#include <portakern/search.hpp>
 
 namespace portakern::tools {
 
-/// Rank 0's end of the link to another rank. What fails there is a DeviceFailed here.
-class RemoteSearcher : public detail::Searcher {
+class RankSearcher : public Searcher {
  public:
-  explicit RemoteSearcher(int rank) : rank_(rank) {}
+  explicit RankSearcher(int rank) : rank_(rank) {}
 
+  [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] std::string name() const override;
+  void on_failure(const Error& error) override;
+
+ private:
+  int rank_;
+};
+
+/// Rank 0's end of the link to another rank. What fails there is a DeviceFailed here.
+class RemoteSearcher : public RankSearcher {
+ public:
+  using RankSearcher::RankSearcher;
+
   [[nodiscard]] std::size_t width() const override { return width_; }
   [[nodiscard]] Candidates find(std::uint64_t from, std::uint32_t count) override;
 
  private:
-  int rank_;
   std::size_t width_ = 1;
 };
 
 /// The other end. It asks `searcher` for each piece, until rank 0 dismisses it.
-void serve_pieces(const std::function<detail::Searcher&()>& searcher);
+void serve_pieces(const std::function<Searcher&()>& searcher);
 void dismiss(int rank);
 
 }  // namespace portakern::tools

@@ -1,9 +1,6 @@
 #include <fmt/format.h>
 #include <mpi.h>
 
-#include "host/discovery.hpp"
-#include "host/runtime.hpp"
-#include "lib/search/team.hpp"
 #include "tools/common/command_line.hpp"
 #include "tools/mpi/link.hpp"
 #include "tools/portakern/search/declare.hpp"
@@ -11,8 +8,6 @@
 
 namespace portakern::tools {
 namespace {
-
-using namespace detail;
 
 struct Place {
   int rank = 0;
@@ -32,53 +27,42 @@ Place find_place() {
 }
 
 // A rank's own device. It opens at first use, so that having none is a failure like any other, which the rest survive.
-class OwnSearcher : public Searcher {
+class OwnSearcher : public RankSearcher {
  public:
-  OwnSearcher(const std::string& spec, const Place& place, const CheckedPuzzle& puzzle)
-      : spec_(spec_or_setting(spec)), place_(place), puzzle_(puzzle) {}
+  OwnSearcher(std::string spec, const Place& place, Puzzle puzzle)
+      : RankSearcher(place.rank),
+        spec_(std::move(spec)),
+        turn_(static_cast<std::size_t>(place.rank_on_machine)),
+        puzzle_(std::move(puzzle)) {}
 
-  [[nodiscard]] std::string name() const override { return fmt::format("rank {}", place_.rank); }
   [[nodiscard]] std::size_t width() const override { return searcher_ ? searcher_->width() : 1; }
   [[nodiscard]] Candidates find(std::uint64_t from, std::uint32_t count) override {
-    if (!searcher_) {
-      const auto entries = devices_to_share(find_devices(), spec_);
-      searcher_.emplace(open_device(entries[static_cast<std::size_t>(place_.rank_on_machine) % entries.size()]),
-                        puzzle_);
-    }
+    if (!searcher_) searcher_ = make_searcher(Device::open_in_turn(turn_, spec_), puzzle_);
     return searcher_->find(from, count);
   }
 
  private:
   std::string spec_;
-  Place place_;
-  const CheckedPuzzle& puzzle_;
-  std::optional<DeviceSearcher> searcher_;
+  std::size_t turn_;
+  Puzzle puzzle_;
+  std::unique_ptr<Searcher> searcher_;
 };
 
 int lead(const SearchOptions& options, const Place& place) {
   const SearchJob job = job_of(options);
-  const CheckedPuzzle puzzle(job.puzzle);
-  Team team;
-  team.searchers.push_back(std::make_unique<OwnSearcher>(options.device, place, puzzle));
-  for (int rank = 1; rank < place.ranks; ++rank) team.searchers.push_back(std::make_unique<RemoteSearcher>(rank));
-  team.on_failure = [&](std::size_t index, const Error& error) {
-    report_failure(team.searchers[index]->name(), error);
-  };
-  const auto engine = [&](const NonceRange& range, const auto& on_hit, const Control& control) {
-    find_hits(team, puzzle, range, job.all ? Wanted::all_hits : Wanted::lowest_hit, on_hit, control);
-  };
-  return run_job(options, job, fmt::format("{} ranks", place.ranks), engine);
+  SearchDevices ranks(std::vector<Device>{});
+  ranks.searchers.push_back(std::make_shared<OwnSearcher>(options.device, place, job.puzzle));
+  for (int rank = 1; rank < place.ranks; ++rank) ranks.searchers.push_back(std::make_shared<RemoteSearcher>(rank));
+  return run_job(options, job, fmt::format("{} ranks", place.ranks), ranks);
 }
 
 // Rank 0 alone speaks of bad usage, and then sends no piece. So the arguments are not read until one comes.
 void follow(const std::function<SearchOptions()>& read_options, const Place& place) {
-  std::optional<SearchJob> job;
-  std::optional<CheckedPuzzle> puzzle;
   std::optional<OwnSearcher> searcher;
   serve_pieces([&]() -> Searcher& {
     if (searcher) return *searcher;
     const SearchOptions options = read_options();
-    return searcher.emplace(options.device, place, puzzle.emplace(job.emplace(job_of(options)).puzzle));
+    return searcher.emplace(options.device, place, job_of(options).puzzle);
   });
 }
 

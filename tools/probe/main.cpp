@@ -1,105 +1,122 @@
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <cmath>
+#include <cstdlib>
 
-#include "host/discovery.hpp"
-#include "host/runtime.hpp"
-#include "lib/recipes.hpp"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "lib/diagnostics.hpp"
 #include "tools/common/command_line.hpp"
+#include "tools/common/output.hpp"
+#include "tools/common/terminal.hpp"
 #include "tools/probe/diagnosis.hpp"
+#include "tools/probe/examination.hpp"
+#include "tools/probe/redaction.hpp"
+#include "tools/probe/report.hpp"
 
 namespace portakern::tools {
 namespace {
 
-using detail::DeviceEntry;
 using Json = nlohmann::ordered_json;
 
 struct Options {
   std::string device;
   bool json = false;
   bool self_test = false;
-};
+  std::optional<std::string> report;
 
-std::string_view name_of(DeviceType type) {
-  return type == DeviceType::gpu ? "gpu" : type == DeviceType::cpu ? "cpu" : "other";
-}
+  [[nodiscard]] bool prints_text() const { return !json && !report; }
+};
 
 std::string size_text(std::size_t bytes) {
   const int shift = bytes >> 30 != 0 ? 30 : bytes >> 20 != 0 ? 20 : 10;
   return fmt::format("{:.4g} {}iB", std::ldexp(static_cast<double>(bytes), -shift), "KMG"[shift / 10 - 1]);
 }
 
-void print_device(const DeviceInfo& info, bool is_default) {
-  fmt::print("{}  {}{}\n  {}, {}, {} compute units\n  memory {}, largest buffer {}, local memory {}\n", info.spec,
-             info.name, is_default ? "  (default)" : "", name_of(info.type), info.driver, info.compute_units,
-             size_text(info.memory), size_text(info.largest_buffer), size_text(info.local_memory));
+std::string lines_for(const DeviceInfo& info, const Json& findings) {
+  const std::string lines = fmt::format(
+      "{}  {}{}\n  {}, {}, {} compute units\n  memory {}, largest buffer {}, local memory {}\n", info.spec, info.name,
+      findings["default"] == true ? "  (default)" : "", findings["type"].get<std::string>(), info.driver,
+      info.compute_units, size_text(info.memory), size_text(info.largest_buffer), size_text(info.local_memory));
+  if (findings.contains("error"))
+    return fmt::format("{}  does not open: {}\n", lines, findings["error"].get<std::string>());
+  const std::vector<std::string> abilities = findings["abilities"];
+  return fmt::format("{}  {} kernels, abilities: {}{}\n", lines, findings["variant"].get<std::string>(),
+                     fmt::join(abilities, " "), abilities.empty() ? "none" : "");
 }
 
-Json json_for(const DeviceInfo& info, bool is_default) {
-  return {{"spec", info.spec},
-          {"name", info.name},
-          {"type", name_of(info.type)},
-          {"backend", info.backend},
-          {"default", is_default},
-          {"driver", info.driver},
-          {"compute_units", info.compute_units},
-          {"memory", info.memory},
-          {"largest_buffer", info.largest_buffer},
-          {"local_memory", info.local_memory}};
+std::string lines_for(const std::string& program, const Json& findings) {
+  const std::string line =
+      fmt::format("  self-test {}: {}\n", program, findings["self_test"][program].get<std::string>());
+  const std::string cause = findings["fell_back"].value(program, "");
+  return cause.empty() ? line : fmt::format("{}    fell back to the portable text: {}\n", line, cause);
 }
 
-// Building a program checks its known answer. The result has "ok" or the error for each.
-Json self_test(const DeviceEntry& entry, bool print) {
-  const auto settings = detail::Settings::from_environment();
-  std::optional<Device> device;
-  Json results;
-  for (const detail::Recipe& recipe : detail::all_recipes()) {
-    std::string result = "ok";
-    std::fflush(stdout);
-    try {
-      if (!device) device = detail::open_device(entry, settings);
-      const detail::Program program(*device, recipe);
-    } catch (const Error& error) {
-      result = error.what();
-    }
-    if (print) fmt::print("  self-test {}: {}\n", recipe.name, result);
-    results[recipe.name] = result;
+Examination examine(const DeviceInfo& info, bool is_default, const Options& options, Output& output) {
+  const auto programs = options.self_test || options.report ? diagnostics::program_names() : std::vector<std::string>();
+  const auto rows = options.report ? all_rows() : std::vector<Row>();
+  ProgressLine progress(info.name, "");
+  const auto print = [&](const std::string& lines) {
+    if (!options.prints_text()) return;
+    progress.clear();
+    output.write(lines);
+    output.flush();
+  };
+  double steps_done = 0;
+  const auto begin_step = [&](std::string_view name) {
+    progress.set_note(std::string(name));
+    progress.show(steps_done++, static_cast<double>(programs.size() + rows.size()));
+  };
+
+  Examination examination(info, is_default, [spec = info.spec] { return open_chosen_device(spec); });
+  print(lines_for(info, examination.findings()));
+  for (const std::string& program : programs) {
+    begin_step(program);
+    examination.test_program(program);
+    print(lines_for(program, examination.findings()));
   }
-  return results;
+  for (const Row& row : rows) {
+    begin_step(row.name);
+    examination.measure(row);
+  }
+  return examination;
 }
 
-std::vector<std::string> notes_on(const std::vector<DeviceEntry>& entries) {
+std::vector<std::string> notes_on_missing_gpus() {
   std::set<unsigned> listed_vendors;
-  for (const DeviceEntry& entry : entries) {
-    if (entry.info.type == DeviceType::gpu && entry.info.backend == "opencl")
-      listed_vendors.insert(entry.traits.vendor);
+  for (const DeviceInfo& info : matching_devices("opencl")) {
+    if (info.type == DeviceType::gpu) listed_vendors.insert(info.vendor);
   }
   return explain_missing_gpus(Machine::this_one(), listed_vendors);
 }
 
+std::string default_spec() {
+  const char* const setting = std::getenv("PORTAKERN_DEVICE");
+  const auto matches = matching_devices(setting != nullptr ? setting : "");
+  return matches.empty() ? "" : matches.front().spec;
+}
+
 int probe(const Options& options) {
-  const std::vector<DeviceEntry> entries = detail::find_devices();
-  const std::vector<std::string> notes = notes_on(entries);
-  const auto defaults = detail::matching(entries, detail::environment("PORTAKERN_DEVICE"));
+  Output output(options.report.value_or("-"));
+  if (options.self_test || options.report) diagnostics::check_settings();
+  const std::vector<std::string> notes = notes_on_missing_gpus();
+  const std::vector<DeviceInfo> devices = matching_devices(options.device);
+  const std::string default_device = default_spec();
 
-  Json devices = Json::array();
+  Json listing{{"devices", Json::array()}, {"notes", notes}};
   bool failed = false;
-  for (const DeviceEntry& entry : detail::matching(entries, options.device)) {
-    const bool is_default = !defaults.empty() && defaults.front().info.spec == entry.info.spec;
-    devices.push_back(json_for(entry.info, is_default));
-    if (!options.json) print_device(entry.info, is_default);
-    if (!options.self_test) continue;
-    const Json& results = devices.back()["self_test"] = self_test(entry, !options.json);
-    failed = failed || std::any_of(results.begin(), results.end(), [](const Json& result) { return result != "ok"; });
+  for (const DeviceInfo& info : devices) {
+    const Examination examination = examine(info, info.spec == default_device, options, output);
+    listing["devices"].push_back(examination.findings());
+    failed = failed || examination.has_failed();
   }
 
-  if (options.json) {
-    fmt::print("{}\n",
-               Json{{"devices", devices}, {"notes", notes}}.dump(2, ' ', false, Json::error_handler_t::replace));
-  }
-  std::fflush(stdout);
+  if (options.report) listing = report_of(listing, PORTAKERN_VERSION, private_names());
+  if (!options.prints_text()) output.write(listing.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  output.commit();
   for (const std::string& note : notes) fmt::print(stderr, "{}\n", note);
-  if (devices.empty()) detail::refuse_spec(entries, options.device);
-  return failed ? device_trouble : done;
+  if (devices.empty()) static_cast<void>(Device::open(options.device));  // Its NoDevice says what there is.
+  if (failed && options.report) complain("a program or a row has failed; the report has its error");
+  return failed || devices.empty() ? device_trouble : done;
 }
 
 int run(int argc, char** argv) {
@@ -108,6 +125,9 @@ int run(int argc, char** argv) {
   Options options;
   app.add_flag("--json", options.json, "Print one JSON object");
   app.add_flag("--self-test", options.self_test, "Check known answers of every algorithm on each device");
+  app.add_option("--report", options.report,
+                 "Write the self-test and the quick bench to a JSON file that is fit to share")
+      ->type_name("FILE");
   add_device_option(app, options.device);
   if (const auto early_status = parse_command_line(app, argc, argv)) return *early_status;
   return probe(options);

@@ -26,10 +26,14 @@ struct DeviceInfo {
   std::size_t memory = 0;  ///< In bytes, as are the next two.
   std::size_t largest_buffer = 0;
   std::size_t local_memory = 0;
+  unsigned vendor = 0;  ///< As the driver gives it. For a GPU that is PCI's number, such as 0x10de.
 };
 
 /// Every device of both back ends, best first. A platform that fails to answer is left out.
 std::vector<DeviceInfo> list_devices();
+
+/// Those of them that `spec` names, as Device::open reads it; there may be none. An empty spec names all.
+[[nodiscard]] std::vector<DeviceInfo> matching_devices(std::string_view spec);
 
 /// A point in a Device's queue. Any thread may use it.
 class Event {
@@ -72,6 +76,10 @@ class Device {
   /// Opens the best match of each spec in a comma list or, for "all", every device, a card that both back ends see
   /// only once.
   [[nodiscard]] static std::vector<Device> open_several(std::string_view specs = {});
+
+  /// Spreads a machine's processes, each with a `turn` of its own from 0, over its devices, and opens only this one's.
+  /// They go round a comma list or "all", or else round every match that is of the best one's kind.
+  [[nodiscard]] static Device open_in_turn(std::size_t turn, std::string_view specs = {});
 
   // No move operations, so that no Device is ever empty.
   Device(const Device&) = default;

@@ -1,28 +1,18 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "host/runtime.hpp"
+#include "lib/diagnostics.hpp"
 #include "tools/common/exit_status.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/terminal.hpp"
-#include "tools/portakern/bench/harness.hpp"
-#include "tools/portakern/bench/limits.hpp"
+#include "tools/portakern/bench/suite.hpp"
 #include "tools/portakern/commands.hpp"
 
 namespace portakern::tools {
 namespace {
-
-std::vector<Row> all_rows() {
-  std::vector<Row> rows;
-  for (const auto& family : {ceiling_rows(), hash_rows(), search_rows(), aes_rows(), integer_rows(), modular_rows()}) {
-    rows.insert(rows.end(), family.begin(), family.end());
-  }
-  return rows;
-}
 
 std::vector<Row> chosen_rows(const std::vector<std::string>& prefixes) {
   std::vector<Row> rows;
@@ -40,63 +30,36 @@ std::vector<Row> chosen_rows(const std::vector<std::string>& prefixes) {
   return rows;
 }
 
-// Measures each row once, since a ceiling may be wanted for many.
-class Measurements {
- public:
-  explicit Measurements(const Harness& harness) : harness_(harness) {}
-
-  const Measurement& of(std::string_view name) {
-    if (const auto known = known_.find(name); known != known_.end()) return known->second;
-    const std::vector<Row> rows = all_rows();
-    harness_.device().trim();
-    try {
-      return known_.emplace(name, std::ranges::find(rows, name, &Row::name)->measure(harness_)).first->second;
-    } catch (const DeviceFailed& error) {
-      throw DeviceFailed(fmt::format("{}: {}", name, error.what()));
-    }
-  }
-
- private:
-  const Harness& harness_;
-  std::map<std::string_view, Measurement> known_;
-};
-
-std::string line_for(const Row& row, const Measurement& result, const std::optional<Limit>& limit, double share) {
-  const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(result.value))), 0, 6);  // Four figures.
+std::string line_for(const Row& row, const nlohmann::ordered_json& result) {
+  const double value = result["value"];
+  const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(value))), 0, 6);  // Four figures.
   const std::string figures =
-      fmt::format("{:<26}{:>10.{}f} {:<7}{:>11} ", row.name, result.value, decimals, row.unit, result.size);
-  if (!limit) return fmt::format("{}{}\n", figures, row.size_unit);
-  return fmt::format("{}{:<9}{:>3.0f}% of {}\n", figures, row.size_unit, 100 * share, limit->ceiling);
+      fmt::format("{:<26}{:>10.{}f} {:<7}{:>11} ", row.name, value, decimals, row.unit, result["size"].dump());
+  if (!result.contains("share")) return fmt::format("{}{}\n", figures, row.size_unit);
+  return fmt::format("{}{:<9}{:>3.0f}% of {}\n", figures, row.size_unit, 100 * result["share"].get<double>(),
+                     result["ceiling"].get<std::string>());
 }
 
 }  // namespace
 
 int run_bench(const BenchOptions& options) {
   const std::vector<Row> rows = chosen_rows(options.prefixes);
-  const Harness harness(open_chosen_device(options.device), options.quick);
-  const DeviceInfo& info = harness.device().info();
-  const std::string_view variant = harness.device().runtime().traits().variant.name;
+  const Device device = open_chosen_device(options.device);
+  const DeviceInfo& info = device.info();
+  const std::string_view variant = diagnostics::variant_name(device);
   Output output("-");
   if (!options.json) output.write(fmt::format("{} ({}, {}, {} kernels)\n", info.name, info.spec, info.driver, variant));
 
-  ProgressLine progress(harness.device(), "");
-  Measurements measurements(harness);
+  ProgressLine progress(device, "");
+  Suite suite(options.quick);
   auto results = nlohmann::ordered_json::array();
   for (const Row& row : rows) {
     output.flush();
     progress.show(static_cast<double>(results.size()), static_cast<double>(rows.size()));
-    const Measurement result = measurements.of(row.name);
-    const auto limit = limit_of(row.name, static_cast<double>(result.size), harness.device());
-    const double share = limit ? limit->demand / result.seconds / measurements.of(limit->ceiling).value : 0;
+    suite.measure_ceiling_of(row, device);
+    results.push_back(suite.run(row, device));
     progress.clear();
-    results.push_back({{"name", row.name},
-                       {"value", result.value},
-                       {"unit", row.unit},
-                       {"size", result.size},
-                       {"size_unit", row.size_unit},
-                       {"seconds", result.seconds}});
-    if (limit) results.back().update({{"ceiling", limit->ceiling}, {"share", share}});
-    if (!options.json) output.write(line_for(row, result, limit, share));
+    if (!options.json) output.write(line_for(row, results.back()));
   }
   if (options.json) {
     const nlohmann::ordered_json report{{"device", info.name},

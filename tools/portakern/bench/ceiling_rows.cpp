@@ -3,7 +3,7 @@
 
 #include <portakern/limbs.hpp>
 
-#include "lib/bench/kernels.hpp"
+#include "lib/diagnostics.hpp"
 #include "tools/portakern/bench/harness.hpp"
 
 namespace portakern::tools {
@@ -15,11 +15,11 @@ Measurement alu(const Harness& harness) {
   const std::size_t count = harness.size(1 << 22, 1 << 16, 4, 2);
   const auto in = harness.random_words(count, 1);
   const auto out = harness.random_words(count, 2);
-  const double seconds = harness.seconds_per_call([&] { detail::run_alu(device, turns, in, out); });
+  const double seconds = harness.seconds_per_call([&] { diagnostics::run_alu(device, turns, in, out); });
   for (const std::size_t i : sample_places(count)) {
     require_right(device.download(out.subview(i, 1))[0] == core::rotate_and_xor(core::random_word(1, i), turns));
   }
-  return {static_cast<double>(count) * turns * detail::alu_operations_per_turn / seconds / 1e12, count, seconds};
+  return {static_cast<double>(count) * turns * diagnostics::alu_operations_per_turn / seconds / 1e12, count, seconds};
 }
 
 Measurement copy(const Harness& harness) {
@@ -27,7 +27,7 @@ Measurement copy(const Harness& harness) {
   const std::size_t size = harness.size(1 << 30, 1 << 28, 1, 2);
   const auto in = harness.random_words(size / 4, 1);
   const auto out = harness.random_words(size / 4, 2);
-  const double seconds = harness.seconds_per_call([&] { detail::run_copy(device, in, out); });
+  const double seconds = harness.seconds_per_call([&] { diagnostics::run_copy(device, in, out); });
   require_right(std::is_eq(limbs::compare(device, in, out)));
   return {2 * static_cast<double>(size) / seconds / 1e9, size, seconds};
 }
@@ -42,7 +42,7 @@ Measurement link(const Harness& harness) {
   device.copy(downloaded.as<std::byte>(), from);
   std::memset(to.data(), 0, size);
   const double seconds = harness.seconds_per_call(
-      [&] { detail::run_link(device, from, uploaded.as<std::byte>(), downloaded.as<std::byte>(), to); });
+      [&] { diagnostics::run_link(device, from, uploaded.as<std::byte>(), downloaded.as<std::byte>(), to); });
   require_right(std::memcmp(from.data(), to.data(), size) == 0 &&
                 std::is_eq(limbs::compare(device, uploaded, downloaded)));
   return {static_cast<double>(size) / seconds / 1e9, size, seconds};

@@ -4,22 +4,21 @@
 #include <chrono>
 #include <cmath>
 
-#include "host/runtime.hpp"
-#include "lib/bench/kernels.hpp"
+#include "lib/diagnostics.hpp"
 
 namespace portakern::tools {
 
 std::size_t Harness::size(std::size_t full, std::size_t on_cpu, double unit_bytes, double buffers) const {
   std::size_t size = (device_.info().type == DeviceType::gpu ? full : on_cpu) / (quick_ ? 4 : 1);
   const double room = std::min(static_cast<double>(device_.info().largest_buffer),
-                               static_cast<double>(device_.runtime().memory_budget()) * 0.75 / buffers);
+                               static_cast<double>(diagnostics::memory_budget(device_)) * 0.75 / buffers);
   while (size > 1024 && static_cast<double>(size) * unit_bytes > room) size /= 2;
   return size;
 }
 
 Buffer<std::uint32_t> Harness::random_words(std::size_t count, std::uint32_t seed) const {
   auto words = device_.allocate<std::uint32_t>(count);
-  detail::fill_random(device_, seed, words);
+  diagnostics::fill_random(device_, seed, words);
   return words;
 }
 

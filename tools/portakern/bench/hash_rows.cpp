@@ -5,7 +5,7 @@
 #include <portakern/cubehash.hpp>
 #include <portakern/merkle.hpp>
 
-#include "lib/bench/kernels.hpp"
+#include "lib/diagnostics.hpp"
 #include "tools/portakern/bench/harness.hpp"
 
 namespace portakern::tools {

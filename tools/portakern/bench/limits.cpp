@@ -3,7 +3,7 @@
 #include <cmath>
 #include <map>
 
-#include "host/runtime.hpp"
+#include "lib/diagnostics.hpp"
 
 namespace portakern::tools {
 namespace {
@@ -36,7 +36,7 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
   if (row.ends_with(".host")) return Limit{"ceiling.link", size / 1e9};
   if (row.starts_with("int.add")) return Limit{"ceiling.copy", 3 * size / 8 / 1e9};
 
-  const bool table = device.runtime().traits().variant.has(detail::bank_per_lane);
+  const bool table = diagnostics::prefers_aes_table(device);
   const double ghash_block = table ? 2 * 104 : 450;
   // The longest prefix of a row's name counts.
   const std::map<std::string_view, double, std::greater<>> operations{

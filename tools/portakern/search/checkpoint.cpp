@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "lib/search/puzzle.hpp"
 #include "tools/common/exit_status.hpp"
 #include "tools/common/input.hpp"
 #include "tools/common/output.hpp"
@@ -62,7 +61,7 @@ Descriptor lock(const std::string& path) {
 
 Checkpoint::Checkpoint(std::string path, const SearchJob& job)
     : path_(std::move(path)),
-      last_distance_(detail::CheckedPuzzle(job.puzzle).last_nonce_of(job.range) - job.range.from),
+      last_distance_(last_nonce_of(job.puzzle, job.range) - job.range.from),
       identity_{{"puzzle", to_hex(Hasher(HashFunction::sha256()).update(description_of(job.puzzle)).finish())},
                 {"from", std::to_string(job.range.from)},
                 {"last", std::to_string(job.range.from + last_distance_)},

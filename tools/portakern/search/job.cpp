@@ -28,7 +28,7 @@ std::string line_for(const Hit& hit, const SearchOptions& options) {
 
 // Tells whether there is a hit. The state is saved only after its hits have left for standard output.
 bool run_from(SearchState state, const std::function<void(const SearchState&)>& save, const SearchOptions& options,
-              const SearchJob& job, const std::string& place, const SearchEngine& engine) {
+              const SearchJob& job, const std::string& place, const SearchDevices& devices) {
   const std::uint64_t start = state.searched;
   NonceRange rest{job.range.from + start, job.range.count};
   if (rest.count) *rest.count -= start;
@@ -59,7 +59,12 @@ bool run_from(SearchState state, const std::function<void(const SearchState&)>& 
     }
     progress.show(static_cast<double>(start) + tried, static_cast<double>(start) + total, static_cast<double>(start));
   };
-  engine(rest, print, {.progress = note_progress});
+  const Control control{.progress = note_progress};
+  if (job.all) {
+    search_all(devices, job.puzzle, rest, print, control);
+  } else if (const auto hit = search(devices, job.puzzle, rest, control)) {
+    print(*hit);
+  }
 
   const bool found = state.printed_a_hit || hit_nonce;
   // From the lowest hit itself, the same command prints it again at once.
@@ -69,14 +74,15 @@ bool run_from(SearchState state, const std::function<void(const SearchState&)>& 
 
 }  // namespace
 
-int run_job(const SearchOptions& options, const SearchJob& job, const std::string& place, const SearchEngine& engine) {
+int run_job(const SearchOptions& options, const SearchJob& job, const std::string& place,
+            const SearchDevices& devices) {
   std::optional<Checkpoint> checkpoint;
   if (options.checkpoint && job.range.count != 0U) checkpoint.emplace(*options.checkpoint, job);
   const SearchState state = checkpoint ? checkpoint->load() : SearchState();
   const auto save = [&](const SearchState& now) {
     if (checkpoint) checkpoint->save(now);
   };
-  const bool found = state.finished ? state.printed_a_hit : run_from(state, save, options, job, place, engine);
+  const bool found = state.finished ? state.printed_a_hit : run_from(state, save, options, job, place, devices);
   if (!found) complain("the range has no hit");
   if (found && state.finished) complain("the checkpoint's search is finished, and its hits have been printed");
   return found ? done : negative_answer;

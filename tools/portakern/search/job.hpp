@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include <portakern/search.hpp>
@@ -18,11 +17,8 @@ struct SearchJob {
 /// Throws BadArgument for options that make no search.
 SearchJob job_of(const SearchOptions& options);
 
-/// Passes on the job's lowest hit in a range, or all of them.
-using SearchEngine = std::function<void(const NonceRange&, const std::function<void(const Hit&)>&, const Control&)>;
-
 /// Runs a job with its output, progress line and checkpoint, and returns the exit status. `place` names the devices.
-int run_job(const SearchOptions& options, const SearchJob& job, const std::string& place, const SearchEngine& engine);
+int run_job(const SearchOptions& options, const SearchJob& job, const std::string& place, const SearchDevices& devices);
 
 /// For a device that fails while others go on.
 void report_failure(const std::string& device_name, const Error& error);

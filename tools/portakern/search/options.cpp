@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "lib/search/puzzle.hpp"
 #include "tools/common/text.hpp"
 #include "tools/portakern/search/job.hpp"
 
@@ -63,7 +62,7 @@ SearchJob job_of(const SearchOptions& options) {
   SearchJob job{puzzle_of(options), {naming("--from", [&] { return parse_count(options.from); })}, options.all};
   if (options.count) job.range.count = naming("--count", [&] { return parse_count(*options.count); });
   // Before a device is opened or a checkpoint is written.
-  static_cast<void>(detail::CheckedPuzzle(job.puzzle).last_nonce_of(job.range));
+  static_cast<void>(last_nonce_of(job.puzzle, job.range));
   return job;
 }
 
