@@ -93,7 +93,7 @@ void work_without_threads() {
   work(std::cerr);  // The driver's compiler may need threads of its own.
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{1} << 46);  // More than a process can map.
+  pthread_attr_setstacksize(&attributes, std::size_t{1} << 47);  // More than a process can map.
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
   work(std::cout);

@@ -90,7 +90,7 @@ TEST_CASE("X11 refuses part of a slot, a list among the slots, and a nonce witho
   Bytes odd(65);
   CHECK_REFUSED(BadArgument, x11_cubehash(device(), odd), "65 bytes");
   CHECK_REFUSED(BadArgument, x11_cubehash(device(), buffer.first(63)), "63 bytes");
-  CHECK_REFUSED(BadArgument, x11_cubehash(device(), buffer.first(4).as<std::uint32_t>(), 0, buffer), "among the slots");
+  CHECK_REFUSED(BadArgument, x11_cubehash(device(), buffer.first(4).as<std::uint32_t>(), 0, buffer), "list overlaps");
   CHECK_REFUSED(BadArgument, x11_cubehash(device(), buffer.as<std::uint32_t>(), 0, {}).check(), "item 0 ");
 }
 

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
   }
   CHECK(names ==
         "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.host "
-        "merkle.bitcoin "
+        "sha512.1k merkle.bitcoin "
         "search.amoveo search.bitcoin search.decimal search.general aes128.ecb aes128.ecb.decrypt aes128.ctr "
         "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
         "aes256.gcm.batch.decrypt aes128.ecb.host int.add int.add.carry int.mul.20 int.mul.24 int.mul.30 int.div.27 "

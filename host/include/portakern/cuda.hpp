@@ -28,7 +28,8 @@ namespace cuda {
 /// A view of `count` elements of the caller's device memory, with no copy. `owner` is held until the last view is gone
 /// and the work on it has ended. Then the Device's next wait lets go of it, if no earlier call has.
 template <class T>
-[[nodiscard]] View<T> wrap(const Device& device, T* pointer, std::size_t count, const std::shared_ptr<const void>& owner) {
+[[nodiscard]] View<T> wrap(const Device& device, T* pointer, std::size_t count,
+                           const std::shared_ptr<const void>& owner) {
   const std::size_t size = detail::bytes_of(count, sizeof(T));
   return View<std::byte>(detail::wrap_cuda(device, pointer, size, owner)).as<T>();
 }
