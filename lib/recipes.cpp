@@ -1,12 +1,19 @@
 #include "lib/recipes.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <portakern/merkle.hpp>
 
 #include "lib/hash/plan.hpp"
 
 namespace portakern::detail {
+
+std::vector<std::uint8_t> counting_bytes(std::size_t count, std::uint8_t first) {
+  std::vector<std::uint8_t> bytes(count);
+  std::iota(bytes.begin(), bytes.end(), first);
+  return bytes;
+}
 
 void add_recipes(const std::vector<Recipe>& more, std::vector<Recipe>& all) {
   for (const Recipe& recipe : more) {

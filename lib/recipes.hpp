@@ -38,6 +38,9 @@ Recipe scan_recipe();
 Recipe primitives_recipe();
 Recipe bench_recipe();
 
+/// Input for the known answers.
+std::vector<std::uint8_t> counting_bytes(std::size_t count, std::uint8_t first = 0);
+
 /// What prepare() takes by name. Some programs are in several.
 struct Family {
   std::string name;

@@ -125,12 +125,6 @@ core::Quad block_of_iv(std::span<const std::uint8_t> iv) {
   return block;
 }
 
-std::vector<std::uint8_t> counting_bytes(std::size_t count) {
-  std::vector<std::uint8_t> bytes(count);
-  for (std::size_t i = 0; i < count; ++i) bytes[i] = static_cast<std::uint8_t>(i);
-  return bytes;
-}
-
 }  // namespace detail
 
 Aes::Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing) {

@@ -68,7 +68,4 @@ void keystream(const AesKey& key, const View<std::uint8_t>& out);
 /// Throws BadArgument unless the IV has 16 bytes.
 core::Quad block_of_iv(std::span<const std::uint8_t> iv);
 
-/// For the known answers: 0, 1, 2 and so on.
-std::vector<std::uint8_t> counting_bytes(std::size_t count);
-
 }  // namespace portakern::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -118,8 +117,7 @@ class Run {
 
 bool hashes_known_batch(const Program& program, const HashFunction& function) {
   const Device& device = program.device();
-  std::vector<std::uint8_t> bytes(170);
-  std::iota(bytes.begin(), bytes.end(), std::uint8_t{1});
+  const auto bytes = counting_bytes(170, 1);
   const View<const std::uint8_t> on_device = device.upload(bytes);
   const auto digests = device.allocate<std::uint8_t>(2 * function.digest_size());
   const std::array<HashJob, 2> jobs{{{7, 8 * 150, 1}, {0, 8 * 3, 0}}};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -86,8 +85,7 @@ void add_subtrees(const Device& device, MerkleScheme scheme, std::span<const std
 
 bool gives_known_answer(const Program& program, MerkleScheme scheme) {
   const Rules& rules = rules_of(scheme);
-  std::vector<std::uint8_t> message(rules.lead_bytes + 2 * node_size);
-  std::iota(message.begin(), message.end(), std::uint8_t{1});
+  const auto message = counting_bytes(rules.lead_bytes + 2 * node_size, 1);
   const Nodes leaves = program.device().upload(std::span(message).last(2 * node_size));
   return program.device().download(level_above(program, scheme, leaves)) ==
          Hasher(rules.function()).update(message).finish();
