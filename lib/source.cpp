@@ -70,7 +70,7 @@ std::string program_text(const Variant& variant, const SourceFile& entry,
                                             {"WORD_LANES", std::to_string(variant.word_lanes)},
                                             {"EXCHANGE_WIDTH", std::to_string(variant.exchange_width)},
                                             {"VARIANT_" + macro_name(variant.name), "1"}};
-  for (const std::string_view ability : variant.ability_names()) macros["HAS_" + macro_name(ability)] = "1";
+  for (const std::string_view ability : variant.ability_names()) macros.emplace("HAS_" + macro_name(ability), "1");
   for (const BuildParameter& parameter : parameters) {
     if (const auto* value = std::get_if<std::string>(&parameter.value)) macros[parameter.name] = *value;
   }

@@ -114,7 +114,7 @@ KERNEL void hash_messages(ulong first_group, const HashParameters parameters, ui
                           ulong first_block, ulong end_block, ulong size, GLOBAL const uint* words, ulong words_offset,
                           GLOBAL const uchar* bytes, ulong bytes_offset, GLOBAL const ulong* jobs, ulong jobs_offset,
                           GLOBAL uint* states, ulong states_offset, GLOBAL uchar* digests, ulong digests_offset) {
-  OPEN_HASH(setup, parameters, words + words_offset, one);
+  OPEN_HASH(setup, parameters, words + words_offset, one, 0);
   const ulong first = item_index() * WORD_LANES;
   if (first >= count) return;
   HashJob job[WORD_LANES];

@@ -27,7 +27,8 @@ typedef struct {
   HashParameters parameters;
   GLOBAL const uint* words;  // Whatever else the hash's host code has derived, such as a key's states.
   LOCAL uint* tables;
-  uint one;  // As add_on_idle_pipe takes it.
+  uint one;   // As add_on_idle_pipe takes it.
+  uint zero;  // To add to a constant state. An engine that finishes hashes in a loop makes it an addend_for_idle_pipe.
 } HashSetup;
 
 #define ALL_WORDS_VARY (~(ulong)0)

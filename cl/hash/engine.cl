@@ -6,9 +6,9 @@
 #include "cl/prelude/kernel.cl"
 
 // Before any item of the group returns. C has no empty array.
-#define OPEN_HASH(setup, parameters, words, one)                 \
-  LOCAL_ARRAY uint hash_tables[hash_table_words + 1];            \
-  const HashSetup setup = {parameters, words, hash_tables, one}; \
+#define OPEN_HASH(setup, parameters, words, one, zero)                 \
+  LOCAL_ARRAY uint hash_tables[hash_table_words + 1];                  \
+  const HashSetup setup = {parameters, words, hash_tables, one, zero}; \
   hash_fill_tables(&setup)
 
 // Work that one launch cannot finish waits in `states`, where each item has hash_state_words for each lane.

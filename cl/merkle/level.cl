@@ -39,7 +39,7 @@ FUNCTION void absorb_children(Hash* hash, const HashSetup* setup, const Word* ch
 KERNEL void merkle_level(ulong first_group, uint one, ulong count, GLOBAL const uint* words, ulong words_offset,
                          GLOBAL const uchar* below, ulong below_offset, GLOBAL uchar* above, ulong above_offset) {
   const HashParameters parameters = FIXED_PARAMETERS;
-  OPEN_HASH(setup, parameters, words + words_offset, one);
+  OPEN_HASH(setup, parameters, words + words_offset, one, 0);
   const ulong first = item_index() * WORD_LANES;
   if (2 * first >= count) return;
   below += below_offset;

@@ -93,7 +93,8 @@ KERNEL void search_candidates(ulong first_group, const HashParameters given_para
   const SearchShape fixed_shape = FIXED_SHAPE;
   const SearchShape shape = IS_FAST_BUILD ? fixed_shape : given_shape;
   const HashParameters fixed_parameters = FIXED_PARAMETERS;
-  OPEN_HASH(setup, IS_FAST_BUILD ? fixed_parameters : given_parameters, words + words_offset, one);
+  OPEN_HASH(setup, IS_FAST_BUILD ? fixed_parameters : given_parameters, words + words_offset, one,
+            addend_for_idle_pipe(0, one));
 
   const uint first = (uint)item_index() * WORD_LANES * turns;
   if (first >= skip + count) return;

@@ -29,10 +29,7 @@ FUNCTION void hash_fill_tables(const HashSetup* setup) {}
 
 FUNCTION void sha256_start_at(Word* state, const HashSetup* setup, uint first_word) {
   UNROLL
-  for (uint i = 0; i < 8; ++i) {
-    // Only the outer hash adds it straight away. A first state starts a loop, or its constants are worth folding.
-    state[i] = first_word != 0 ? addend_for_idle_pipe(sha256_initial_state[i], setup->one) : sha256_initial_state[i];
-  }
+  for (uint i = 0; i < 8; ++i) state[i] = sha256_initial_state[i] + setup->zero;
   if (sha256_key_bits(setup) == 0) return;
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] = setup->words[first_word + i];

@@ -104,7 +104,7 @@ class HostHash : HashText {
 
  private:
   static HashSetup setup_of(const HashPlan& plan, std::uint32_t* tables = nullptr) {
-    return {plan.parameters, plan.words.data(), tables, 1};
+    return {plan.parameters, plan.words.data(), tables, 1, 0};
   }
 
   void take_block(std::span<const std::uint32_t> words, std::uint64_t number, bool is_last, std::uint64_t bits) {
