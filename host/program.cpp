@@ -78,7 +78,9 @@ void Program::launch_in_slices(std::string_view kernel, const Grid& grid, Argume
   if (grid.groups == 0) return;
   Runtime& runtime = device_.runtime();
   Module& module = *built_->module;
-  const double speed = module.measured_speed(kernel).value_or(runtime.traits().operations_per_second);
+  const Traits& traits = runtime.traits();
+  const auto measured = traits.is_calibrated ? std::nullopt : module.measured_speed(kernel);
+  const double speed = measured.value_or(traits.operations_per_second);
   const double affordable = speed * longest_launch_seconds / grid.operations_per_group;
   const double fewest = std::max(1U, runtime.info().compute_units);
   const std::size_t slices =

@@ -56,7 +56,7 @@ void Sharing::fence(Memory& memory) {
   Usage& usage = memory.usage;
   if (!has_had_several_ && !queues_.empty()) {
     usage.user = queues_.front();
-    usage.fences.assign(1, first_alone_);
+    if (usage.fences.empty()) usage.fences.push_back(first_alone_);
     return;
   }
   usage.fences.clear();

@@ -75,6 +75,7 @@ Driver::Command OpenClModule::enqueue(const cl::CommandQueue& queue, const Drive
   queue.enqueueNDRangeKernel(kernel.native, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
                              &last_launch_, driver.follows_commands() ? &event : nullptr);
   if (driver.quirks().is_pocl) last_launch_.assign(1, event);
+  if (!driver.follows_commands()) return {};
   return {std::move(event), kernel.speed, launch.operations};
 }
 
