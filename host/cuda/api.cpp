@@ -22,7 +22,6 @@ Function* driver_function(const char* name) {
 
 // Never destroyed, since memory may be freed while the program ends.
 struct Contexts {
-  decltype(cuCtxGetDevice)* current_device = driver_function<decltype(cuCtxGetDevice)>("cuCtxGetDevice");
   decltype(cuDevicePrimaryCtxRetain)* retain =
       driver_function<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
   decltype(cuCtxPushCurrent)* push = driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent");
@@ -39,9 +38,10 @@ Contexts& contexts() {
 }  // namespace
 
 CurrentDevice::CurrentDevice(int ordinal) noexcept {
+  int current = 0;
+  if (cudaGetDevice(&current) != cudaSuccess || current == ordinal) return;  // It opens no context.
   Contexts& all = contexts();
-  CUdevice current = 0;
-  if (all.pop == nullptr || (all.current_device(&current) == CUDA_SUCCESS && current == ordinal)) return;
+  if (all.pop == nullptr) return;
   const std::lock_guard lock(all.mutex);
   CUcontext& context = all.primary[ordinal];
   has_pushed_ =
