@@ -167,7 +167,7 @@ TEST_CASE("associated data that a whole batch shares is hashed once") {
 }
 
 bool holds(std::span<const std::byte> memory, std::span<const std::byte> secret) {
-  return !std::ranges::search(memory, secret).empty();
+  return std::search(memory.begin(), memory.end(), secret.begin(), secret.end()) != memory.end();
 }
 
 // Whether any idle block of the pools, or any kernel's argument, has held one of the secrets.
