@@ -16,9 +16,13 @@ typedef struct {
 } Hash;
 
 FUNCTION uint hash_block_bytes(const HashSetup* setup) { return setup->parameters.word[cubehash_block_bytes]; }
-FUNCTION uint hash_padding_bits(const HashSetup* setup) { return 1; }
+FUNCTION uint hash_padding_bits(const HashSetup* setup) {
+  (void)setup;
+  return 1;
+}
 
 FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index) {
+  (void)setup;
   return end.place / 32 == index ? reverse_bytes(closing_bit(end, end.place / 32)) : 0;
 }
 
@@ -32,6 +36,7 @@ FUNCTION void hash_start(Hash* hash, const HashSetup* setup) {
 FUNCTION void hash_absorb(Hash* hash, uint index, Word word) { hash->state[index] ^= word; }
 
 FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block) {
+  (void)block;
   cubehash_rounds(hash->state, setup->parameters.word[cubehash_block_rounds]);
 }
 

@@ -16,8 +16,14 @@ typedef struct {
   Word block[hash_block_words];
 } Hash;
 
-FUNCTION uint hash_block_bytes(const HashSetup* setup) { return 64; }
-FUNCTION uint hash_padding_bits(const HashSetup* setup) { return 1 + 64; }
+FUNCTION uint hash_block_bytes(const HashSetup* setup) {
+  (void)setup;
+  return 64;
+}
+FUNCTION uint hash_padding_bits(const HashSetup* setup) {
+  (void)setup;
+  return 1 + 64;
+}
 FUNCTION uint sha256_key_bits(const HashSetup* setup) { return 512 * setup->parameters.word[sha256_has_key]; }
 
 FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index) {

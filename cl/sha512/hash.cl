@@ -16,8 +16,14 @@ typedef struct {
   Word block[hash_block_words];
 } Hash;
 
-FUNCTION uint hash_block_bytes(const HashSetup* setup) { return 128; }
-FUNCTION uint hash_padding_bits(const HashSetup* setup) { return 1 + 128; }
+FUNCTION uint hash_block_bytes(const HashSetup* setup) {
+  (void)setup;
+  return 128;
+}
+FUNCTION uint hash_padding_bits(const HashSetup* setup) {
+  (void)setup;
+  return 1 + 128;
+}
 FUNCTION uint sha512_key_bits(const HashSetup* setup) { return 1024 * setup->parameters.word[sha512_has_key]; }
 
 FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index) {
@@ -49,7 +55,11 @@ FUNCTION void sha512_compress_halves(Hash* hash) {
   for (uint i = 0; i < 16; ++i) hash->state[i] = i % 2 == 0 ? high_word(state[i / 2]) : low_word(state[i / 2]);
 }
 
-FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block) { sha512_compress_halves(hash); }
+FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block) {
+  (void)setup;
+  (void)block;
+  sha512_compress_halves(hash);
+}
 
 FUNCTION void hash_finish(Hash* hash, const HashSetup* setup) {
   if (sha512_key_bits(setup) == 0) return;

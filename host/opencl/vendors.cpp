@@ -8,11 +8,16 @@
 namespace portakern::detail {
 namespace {
 
-// Older headers lack these.
-constexpr cl_device_info topology_amd = 0x4037;
-constexpr cl_device_info board_name_amd = 0x4038;
-constexpr cl_device_info pci_bus_info_khr = 0x410f;
-constexpr cl_device_info feature_capabilities_intel = 0x4256;
+struct Query {
+  const char* extension;
+  cl_device_info name;
+};
+
+// Older headers lack these names.
+constexpr Query topology_amd{"cl_amd_device_attribute_query", 0x4037};
+constexpr Query board_name_amd{"cl_amd_device_attribute_query", 0x4038};
+constexpr Query pci_bus_info_khr{"cl_khr_pci_bus_info", 0x410f};
+constexpr Query feature_capabilities_intel{"cl_intel_device_attribute_query", 0x4256};
 
 struct PciBusInfo {
   cl_uint domain, bus, device, function;
@@ -25,9 +30,10 @@ struct AmdTopology {
 };
 
 template <class Value>
-std::optional<Value> ask(const cl::Device& device, cl_device_info name) {
+std::optional<Value> ask(const cl::Device& device, const Query& query) {
+  if (!has_extension(device, query.extension)) return std::nullopt;
   Value value{};
-  if (clGetDeviceInfo(device(), name, sizeof value, &value, nullptr) != CL_SUCCESS) return std::nullopt;
+  if (clGetDeviceInfo(device(), query.name, sizeof value, &value, nullptr) != CL_SUCCESS) return std::nullopt;
   return value;
 }
 

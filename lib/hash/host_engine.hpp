@@ -118,14 +118,14 @@ class HostHash : HashText {
   Hash hash_{};
 };
 
-constexpr detail::HostEngine host_engine{HashText::hash_state_words,
-                                         HashText::hash_is_big_endian != 0,
-                                         HostHash::block_bytes,
-                                         HostHash::padding_bits,
-                                         HostHash::start,
-                                         HostHash::compress,
-                                         HostHash::pad,
-                                         HostHash::finish};
+inline constexpr detail::HostEngine host_engine{HashText::hash_state_words,
+                                                HashText::hash_is_big_endian != 0,
+                                                HostHash::block_bytes,
+                                                HostHash::padding_bits,
+                                                HostHash::start,
+                                                HostHash::compress,
+                                                HostHash::pad,
+                                                HostHash::finish};
 
 }  // namespace
 }  // namespace portakern::core

@@ -102,8 +102,12 @@ TEST_CASE("a card on two platforms counts once, with its maker's driver") {
   native.amd_bus = 3;
   FakeCard second = radeon();
   second.amd_bus = 4;
-  const FakeCard mesa{
-      .platform = "rusticl", .name = "Radeon", .vendor = native.vendor, .compute_units = 4, .khr_bus = 3};
+  const FakeCard mesa{.platform = "rusticl",
+                      .name = "Radeon",
+                      .vendor = native.vendor,
+                      .compute_units = 4,
+                      .extensions = "cl_khr_pci_bus_info",
+                      .khr_bus = 3};
   const FakeMachine machine({mesa, native, second, native});
   auto devices = detail::find_opencl_devices();
   detail::sort_best_first(devices);

@@ -14,6 +14,7 @@
 #include <CL/cl.h>
 
 // The loader's function of that name.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it names a type.
 #define REAL(name) reinterpret_cast<decltype(name)*>(dlsym(RTLD_NEXT, #name))
 
 namespace portakern::test {
@@ -85,6 +86,7 @@ FakeCard radeon() {
   return {.platform = "AMD Accelerated Parallel Processing",
           .name = "gfx1100",
           .vendor = 0x1002,
+          .extensions = "cl_amd_device_attribute_query",
           .board = "Radeon RX 7900 XTX"};
 }
 
