@@ -19,9 +19,20 @@ typedef struct {
   Word block[hash_block_words];
 } Hash;
 
-FUNCTION uint hash_block_bytes(const HashSetup* setup) { return 64; }
-FUNCTION uint hash_padding_bits(const HashSetup* setup) { return 0; }
-FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index) { return 0; }
+FUNCTION uint hash_block_bytes(const HashSetup* setup) {
+  (void)setup;
+  return 64;
+}
+FUNCTION uint hash_padding_bits(const HashSetup* setup) {
+  (void)setup;
+  return 0;
+}
+FUNCTION uint hash_padding_word(const HashSetup* setup, HashEnd end, uint index) {
+  (void)setup;
+  (void)end;
+  (void)index;
+  return 0;
+}
 
 FUNCTION void hash_fill_tables(const HashSetup* setup) {
   for (uint i = local_index(); i < hash_table_words; i += GROUP_SIZE) {
@@ -31,6 +42,7 @@ FUNCTION void hash_fill_tables(const HashSetup* setup) {
 }
 
 FUNCTION void hash_start(Hash* hash, const HashSetup* setup) {
+  (void)setup;
   sha256_start(hash->state);
   hash->state[0] ^= 0x01010020u;
 }
