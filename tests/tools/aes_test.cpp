@@ -155,7 +155,8 @@ TEST_CASE_METHOD(Folder, "aes decrypt refuses a file that OpenSSL made from a pa
 
 TEST_CASE_METHOD(Folder, "aes decrypt asks for the IV that encrypted the file", "[tools]") {
   for (const std::string mode : {"cbc", "ctr", "gcm"}) {
-    check_fails(*this, "portakern aes decrypt --key " + key + " --mode " + mode, 2, "the one that encrypted the file");
+    check_fails(*this, fmt::format("portakern aes decrypt --key {} --mode {}", key, mode), 2,
+                "the one that encrypted the file");
   }
 }
 

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/support/loopback_server.hpp"
@@ -49,7 +50,7 @@ TEST_CASE_METHOD(Folder, "every count is read as any other number", "[tools]") {
               "--count: '1.5e0' is no count: the number has a fraction");
   check_fails(*this, search + "--zero-bits 1 --count 1,000,000", 2, "separators of thousands");
   for (const std::string count : {"18446744073709551616", "1.9e19", "1e999999999999"}) {
-    check_fails(*this, search + "--zero-bits 1 --count " + count, 2, "from 0 to 2^64 - 1");
+    check_fails(*this, fmt::format("{}--zero-bits 1 --count {}", search, count), 2, "from 0 to 2^64 - 1");
   }
 }
 

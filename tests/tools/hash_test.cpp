@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "tests/support/oracles.hpp"
 #include "tests/tools/checks.hpp"
 #include "tools/common/lines.hpp"
@@ -39,7 +41,7 @@ TEST_CASE_METHOD(Folder, "hash lists and checks files as sha384sum and sha512sum
     const std::string theirs = name + "sum ";
     CHECK_CONTAINS(output_of(*this, "portakern hash --help"), name);
     CHECK(output_of(*this, ours + "files/[0-9p]*") == output_of(*this, theirs + "files/[0-9p]*"));
-    output_of(*this, "(" + theirs + "files/[0-9]*; " + theirs + "--tag files/plain) > list");
+    output_of(*this, fmt::format("({0}files/[0-9]*; {0}--tag files/plain) > list", theirs));
     CHECK(output_of(*this, ours + "-c list") == output_of(*this, theirs + "-c list"));
     write("files/plain", name);
     check_fails(*this, ours + "-c --status list", 1, "");
