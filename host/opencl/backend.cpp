@@ -42,11 +42,11 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   }
 }
 
-// A kernel's registers may allow it a smaller group than the device does.
-cl::Kernel create_kernel(const cl::Program& program, const cl::Device& device, const Launch& launch) {
-  cl::Kernel kernel(program, std::string(launch.kernel).c_str());
+// A kernel's registers may allow it a smaller group than the device does. This only explains a refused launch, since
+// Rusticl 22.3 gives 32 for kernels that it runs in full groups.
+void check_group_size(const cl::Kernel& kernel, const cl::Device& device, const Launch& launch) {
   const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
-  if (most >= launch.group_size) return kernel;
+  if (most >= launch.group_size) return;
   throw DeviceFailed(
       fmt::format("the device runs {} in groups of at most {} work-items, not {}; set PORTAKERN_VARIANT=vector8, which "
                   "has groups of one, or choose another device",
@@ -66,14 +66,20 @@ Driver::Command OpenClModule::enqueue(const cl::CommandQueue& queue, const Drive
   const std::lock_guard lock(mutex_);
   auto found = kernels_.find(launch.kernel);
   if (found == kernels_.end()) {
-    found = kernels_.emplace(launch.kernel, Kernel{create_kernel(program_, queue.getInfo<CL_QUEUE_DEVICE>(), launch)})
-                .first;
+    found = kernels_.emplace(launch.kernel, Kernel{cl::Kernel(program_, std::string(launch.kernel).c_str())}).first;
   }
   Kernel& kernel = found->second;
   set_arguments(kernel.native, launch.arguments);
   cl::Event event;
-  queue.enqueueNDRangeKernel(kernel.native, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
-                             &last_launch_, driver.follows_commands() ? &event : nullptr);
+  try {
+    queue.enqueueNDRangeKernel(kernel.native, cl::NullRange, launch.groups * launch.group_size, launch.group_size,
+                               &last_launch_, driver.follows_commands() ? &event : nullptr);
+  } catch (const cl::Error& error) {
+    if (error.err() == CL_INVALID_WORK_GROUP_SIZE || error.err() == CL_OUT_OF_RESOURCES) {
+      check_group_size(kernel.native, queue.getInfo<CL_QUEUE_DEVICE>(), launch);
+    }
+    throw;
+  }
   if (driver.quirks().is_pocl) last_launch_.assign(1, event);
   if (!driver.follows_commands()) return {};
   return {std::move(event), kernel.speed, launch.operations};

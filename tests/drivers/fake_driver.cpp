@@ -172,6 +172,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, std::size_t size, 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const std::size_t* offset,
                               const std::size_t* items, const std::size_t* group, cl_uint waits, const cl_event* after,
                               cl_event* event) {
+  if (*group > machine->largest_kernel_group) return CL_INVALID_WORK_GROUP_SIZE;
   machine->launched_groups.push_back(*items / *group);
   return noted(REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, items, group, waits, after, event),
                event, *items / *group);
