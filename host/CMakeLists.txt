@@ -3,6 +3,7 @@ target_sources(portakern PRIVATE
   binary_cache.cpp
   choice.cpp
   context.cpp
+  crew.cpp
   device.cpp
   discovery.cpp
   opencl/adoption.cpp
@@ -20,7 +21,8 @@ target_sources(portakern PRIVATE
   region.cpp
   runtime.cpp
   settings.cpp
-  sharing.cpp)
+  sharing.cpp
+  staging.cpp)
 target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(portakern PRIVATE OpenCL::OpenCL Threads::Threads)
 

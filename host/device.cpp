@@ -3,26 +3,15 @@
 #include <algorithm>
 
 #include "host/discovery.hpp"
-#include "host/parallel.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
+#include "host/staging.hpp"
 
 namespace portakern {
 
 using namespace detail;
 
 namespace {
-
-constexpr std::size_t staging_size = std::size_t{8} << 20;
-
-// Calls `transfer(offset, staging)` for each piece of `size` bytes.
-template <class Transfer>
-void for_each_staged_piece(Runtime& runtime, std::size_t size, const Transfer& transfer) {
-  const auto staging = runtime.allocate_pinned(std::min(size, staging_size));
-  for (std::size_t offset = 0; offset < size; offset += staging_size) {
-    transfer(offset, std::span(staging.get(), std::min(size - offset, staging_size)));
-  }
-}
 
 // Only memory that the library can keep alive is left to the queue. `blocking` also says what is wrong with the rest.
 template <class Queued, class Blocking>
@@ -102,12 +91,7 @@ void Device::write_bytes(std::span<const std::byte> from, const Region& to) cons
   runtime_->check_owner(to);
   check_same_size(from.size(), size_of(to));
   if (from.empty()) return;
-  if (!runtime_->reaches(from)) {
-    return for_each_staged_piece(*runtime_, from.size(), [&](std::size_t offset, std::span<std::byte> staging) {
-      copy_in_parallel(from.subspan(offset, staging.size()), staging);
-      write_bytes(staging, part_of(to, offset, staging.size()));
-    });
-  }
+  if (!runtime_->reaches(from)) return write_staged(*runtime_, from, to);
   const DrainOnError guard(*runtime_);
   runtime_->write(from, to);
   finish();
@@ -117,12 +101,7 @@ void Device::read_bytes(const Region& from, std::span<std::byte> to) const {
   runtime_->check_owner(from);
   check_same_size(size_of(from), to.size());
   if (to.empty()) return;
-  if (!runtime_->reaches(to)) {
-    return for_each_staged_piece(*runtime_, to.size(), [&](std::size_t offset, std::span<std::byte> staging) {
-      read_bytes(part_of(from, offset, staging.size()), staging);
-      copy_in_parallel(staging, to.subspan(offset));
-    });
-  }
+  if (!runtime_->reaches(to)) return read_staged(*runtime_, from, to);
   const DrainOnError guard(*runtime_);
   runtime_->read(from, to);
   finish();

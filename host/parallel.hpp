@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <future>
-#include <span>
 #include <thread>
 #include <vector>
 
@@ -29,17 +28,6 @@ inline void run_in_parallel(
   }
   meanwhile();
   for (auto& worker : workers) worker.get();
-}
-
-/// For staging: one core copies far slower than the link carries.
-inline void copy_in_parallel(std::span<const std::byte> from, std::span<std::byte> to) {
-  constexpr std::size_t least_part = 1 << 20;  // Takes several times as long as starting its thread.
-  const std::size_t parts = std::max<std::size_t>(from.size() / least_part, 1);
-  const auto copy_part = [&](std::size_t part) {
-    const auto rest = from.subspan(part * least_part);
-    std::ranges::copy(part + 1 < parts ? rest.first(least_part) : rest, to.subspan(part * least_part).begin());
-  };
-  run_in_parallel(parts - 1, copy_part, [&] { copy_part(parts - 1); });
 }
 
 }  // namespace portakern::detail

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "host/arithmetic.hpp"
-#include "host/parallel.hpp"
 #include "host/region.hpp"
 
 namespace portakern::detail {
@@ -40,7 +39,7 @@ void Pipeline::push(std::initializer_list<std::span<const std::byte>> inputs, st
     device_inputs.emplace_back(part);
     if (!input.empty() && !runtime_.reaches(input)) {
       const auto staging = staging_for(slot, part);
-      copy_in_parallel(input, staging);
+      crew_.copy(input, staging);
       input = staging;
     }
     upload(input, part);
@@ -50,7 +49,7 @@ void Pipeline::push(std::initializer_list<std::span<const std::byte>> inputs, st
   const bool staged = !output.empty() && !runtime_.reaches(output);
   const auto target = staged ? staging_for(slot, part) : output;
   compute_and_download(slot, device_inputs, work, part, target);
-  if (staged) slot.deliver = [target, output] { copy_in_parallel(target, output); };
+  if (staged) slot.deliver = [this, target, output] { crew_.copy(target, output); };
 }
 
 void Pipeline::push_packed(std::size_t input_size, const std::function<void(std::span<std::uint8_t>)>& pack,

@@ -10,6 +10,7 @@
 
 #include <portakern/device.hpp>
 
+#include "host/crew.hpp"
 #include "host/runtime.hpp"
 
 namespace portakern::detail {
@@ -35,6 +36,9 @@ class Pipeline {
   void push_packed(std::size_t input_size, const std::function<void(std::span<std::uint8_t>)>& pack,
                    std::size_t output_size, const Work& work, Unpack unpack);
 
+  /// For `pack` and `unpack`, which one core alone does far slower than the link carries.
+  [[nodiscard]] Crew& crew() { return crew_; }
+
   /// Waits for all chunks, and frees their memory. More may follow.
   void finish();
 
@@ -54,6 +58,7 @@ class Pipeline {
   void retire(Slot& slot);
 
   Runtime& runtime_;
+  Crew crew_;
   std::array<Slot, 4> slots_;
   std::size_t pushed_ = 0;
   DrainOnError guard_;

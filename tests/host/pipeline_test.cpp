@@ -1,6 +1,7 @@
 #include "host/pipeline.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include <portakern/limbs.hpp>
 
@@ -64,6 +65,21 @@ TEST_CASE("a pipeline takes chunks of several inputs and of growing sizes") {
     Limbs power_of_two(sum.size());
     power_of_two.back() = 1;
     CHECK(sum == power_of_two);
+  }
+}
+
+TEST_CASE("ordinary memory is copied both ways through staging, at any size") {
+  Rig rig;
+  rig.entry.traits.reaches_pageable_memory = false;
+  const Device staged = rig.open();
+  const Bytes bytes = Random(1).bytes((13 << 20) + 5);
+  for (const std::size_t size : {std::size_t{1}, std::size_t{4} << 20, std::size_t{8} << 20, bytes.size()}) {
+    const Bytes part(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(size));
+    const auto on_device = staged.upload(part);
+    CHECK((staged.download(on_device) == part));
+    const auto pinned = staged.allocate_pinned<std::uint8_t>(size);
+    staged.copy(on_device, std::span(pinned));
+    CHECK(std::memcmp(pinned.data(), part.data(), size) == 0);
   }
 }
 

@@ -1,10 +1,12 @@
 // CI runs these under ThreadSanitizer too.
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 
 #include <portakern/portakern.hpp>
 
+#include "host/crew.hpp"
 #include "lib/recipes.hpp"
 #include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
@@ -26,6 +28,19 @@ int on_threads(const std::function<int(std::uint64_t thread)>& work) {
       threads.emplace_back([&, thread] { sum += work(thread); });
   }
   return sum;
+}
+
+TEST_CASE("a crew takes each item once, in job after job, awake or asleep") {
+  detail::Crew crew;
+  Random random(1);
+  for (int job = 0; job < 300; ++job) {
+    std::vector<int> taken(random.below(300));
+    crew.share(taken.size(), random.below(8 << 20), [&](std::size_t first, std::size_t end) {
+      for (; first < end; ++first) ++taken[first];
+    });
+    CHECK(std::ranges::count(taken, 1) == std::ssize(taken));
+    if (job % 10 == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 TEST_CASE("eight threads share one Device") {
