@@ -11,6 +11,7 @@
 #include "kernels/hash.hpp"
 #include "lib/hash/engine.hpp"
 #include "lib/hash/sort.hpp"
+#include "lib/hash/speeds.hpp"
 #include "lib/recipes.hpp"
 
 namespace portakern {
@@ -19,9 +20,6 @@ using namespace detail;
 using core::HashJob;
 
 namespace {
-
-// How many times as long one lane of a device takes for a message as one core of the host.
-constexpr double lane_slowness = 8;
 
 // Two at least, so that an empty message is short.
 std::uint64_t blocks_per_pass(const Device& device, const HashPlan& plan) {
@@ -46,17 +44,9 @@ class Run {
 
   // Gives the host as many of the longest as makes the whole take least time.
   void long_jobs(std::vector<HashJob> jobs) const {
+    if (jobs.empty()) return;
     std::sort(jobs.begin(), jobs.end(), [](const HashJob& a, const HashJob& b) { return a.bits > b.bits; });
-    const auto bits = [&](std::size_t i) { return i < jobs.size() ? static_cast<double>(jobs[i].bits) : 0; };
-    std::size_t for_host = 0;
-    double least_time = lane_slowness * bits(0);
-    double host_bits = 0;
-    const auto threads = static_cast<double>(host_threads());
-    for (std::size_t count = 1; count <= jobs.size(); ++count) {
-      host_bits += bits(count - 1);
-      const double time = std::max(bits(0), host_bits / threads) + lane_slowness * bits(count);
-      if (time < least_time) std::tie(least_time, for_host) = std::pair(time, count);
-    }
+    const std::size_t for_host = HashSpeeds::of(program_.device(), function_).count_for_host(jobs);
     run_in_parallel(for_host, [&](std::size_t i) { on_host(jobs[i]); });
     in_passes(std::span(jobs).subspan(for_host), blocks_per_pass(program_.device(), plan()));
   }

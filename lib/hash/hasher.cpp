@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "host/staging.hpp"
 #include "lib/hash/state.hpp"
 
 namespace portakern {
@@ -70,14 +71,11 @@ Hasher& Hasher::update(std::string_view text) {
 }
 
 Hasher& Hasher::update(const Device& device, const View<const std::uint8_t>& bytes) {
-  constexpr std::size_t piece_size = std::size_t{2} << 20;
-  const auto staging = device.allocate_pinned<std::uint8_t>(std::min(bytes.size(), piece_size));
+  constexpr std::size_t piece_size = std::size_t{1} << 20;
   auto advanced = std::make_unique<HashState>(*state_);  // So that a fault of the device changes nothing.
-  for (std::size_t at = 0; at < bytes.size(); at += piece_size) {
-    const auto piece = std::span(staging).first(std::min(piece_size, bytes.size() - at));
-    device.copy(bytes.subview(at, piece.size()), piece);
-    advanced->update(piece);
-  }
+  read_in_pieces(device.runtime(), bytes.region(), piece_size, [&](std::span<const std::byte> piece) {
+    advanced->update({reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size()});
+  });
   state_ = std::move(advanced);
   return *this;
 }

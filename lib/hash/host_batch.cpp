@@ -7,6 +7,7 @@
 #include "host/region.hpp"
 #include "lib/hash/batch.hpp"
 #include "lib/hash/engine.hpp"
+#include "lib/hash/speeds.hpp"
 #include "lib/hash/state.hpp"
 
 namespace portakern {
@@ -27,9 +28,8 @@ class HostRun {
         messages_(messages),
         layout_(layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty())),
         pipeline_(device),
-        // A chunk with fewer messages than this leaves would be slower than the host.
-        longest_short_(
-            std::min(longest_short_message(device, function.plan()), pipeline_.chunk_size() / 8 / host_threads())) {}
+        longest_short_(std::min(longest_short_message(device, function.plan()),
+                                HashSpeeds::of(device, function).longest_to_stream(pipeline_.chunk_size()))) {}
 
   // Whether writing `digests` would change what is still to be read.
   [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {
@@ -50,9 +50,7 @@ class HostRun {
       std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
     };
     run_in_parallel(long_ones.size(), hash_long, [&] {
-      std::size_t first = 0;
-      for (const std::size_t index : long_ones) stream(std::exchange(first, index + 1), index, digests);
-      stream(first, layout_.count, digests);
+      if (long_ones.size() < layout_.count) stream(digests);
       pipeline_.finish();
     });
   }
@@ -79,6 +77,8 @@ class HostRun {
     return layout_.has_bit_lengths != 0 ? messages_.bit_lengths[index] : 8 * bytes_of(index).size();
   }
 
+  [[nodiscard]] bool is_long(std::size_t index) const { return bytes_of(index).size() > longest_short_; }
+
   // Checks every message too.
   [[nodiscard]] std::vector<std::size_t> find_long_messages() const {
     std::vector<std::size_t> indices;
@@ -88,28 +88,32 @@ class HostRun {
       if (is_list()) layout.longest = messages_.list[i].size();
       const std::uint64_t bits = layout.has_bit_lengths != 0 ? messages_.bit_lengths[i] : 0;
       if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits).index != i) refuse_message(layout_, i);
-      if (bytes_of(i).size() > longest_short_) indices.push_back(i);
+      if (is_long(i)) indices.push_back(i);
     }
     return indices;
   }
 
-  void stream(std::size_t first, std::size_t end, std::span<std::uint8_t> digests) {
+  // A chunk runs past long messages, since each of them would else end one that has few messages.
+  void stream(std::span<std::uint8_t> digests) {
+    const std::size_t end = layout_.count;
     const std::size_t room = pipeline_.chunk_size();
     const std::size_t extra = function_.digest_size() + bookkeeping_size;
-    while (first < end) {
+    for (std::size_t first = 0; first < end;) {
       MessageShape chunk = messages_.shape;
+      bool in_one_piece = !is_list();
       if (is_records()) {
         chunk.count = std::min(end - first, 1 + (room - chunk.longest) / (std::min(chunk.stride, room) + extra));
       } else {
         chunk.count = chunk.longest = 0;
         for (std::size_t used = 0; used < room && first + chunk.count < end; ++chunk.count) {
-          const std::size_t size = bytes_of(first + chunk.count).size();
+          std::size_t size = bytes_of(first + chunk.count).size();
+          if (size > longest_short_) std::tie(size, in_one_piece) = std::pair(0U, false);
           chunk.longest = std::max(chunk.longest, size);
           used += size + extra;
         }
       }
       const auto output = digests.subspan(first * function_.digest_size(), chunk.count * function_.digest_size());
-      is_list() ? push_listed(first, chunk, output) : push_in_one_piece(first, chunk, output);
+      in_one_piece ? push_in_one_piece(first, chunk, output) : push_gathered(first, chunk, output);
       first += chunk.count;
     }
   }
@@ -130,28 +134,42 @@ class HostRun {
                    });
   }
 
-  // As a column: its offsets, its bit lengths, and its bytes.
-  void push_listed(std::size_t first, MessageShape chunk, std::span<std::uint8_t> output) {
+  // As a column: its offsets, its bit lengths, and its bytes. A long message goes as an empty one, whose digest is
+  // dropped.
+  void push_gathered(std::size_t first, MessageShape chunk, std::span<std::uint8_t> output) {
     chunk.offset_size = sizeof(std::uint64_t);
-    const auto list = std::span(messages_.list).subspan(first, chunk.count);
     std::vector<std::uint64_t> offsets{0};
-    for (const auto& message : list) offsets.push_back(offsets.back() + message.size());
-    const auto lengths = bit_lengths(first, chunk.count);
+    std::vector<std::uint64_t> bits;
+    for (std::size_t i = first; i < first + chunk.count; ++i) {
+      offsets.push_back(offsets.back() + (is_long(i) ? 0 : bytes_of(i).size()));
+      if (layout_.has_bit_lengths != 0) bits.push_back(is_long(i) ? 0 : bits_of(i));
+    }
+    const auto lengths = std::as_bytes(std::span(bits));
     const std::size_t lengths_at = offsets.size() * chunk.offset_size;
     const std::size_t bytes_at = lengths_at + lengths.size();
     const auto pack = [&](std::span<std::uint8_t> to) {
       std::memcpy(to.data(), offsets.data(), lengths_at);
       std::ranges::copy(lengths, std::as_writable_bytes(to.subspan(lengths_at)).begin());
-      auto next = to.subspan(bytes_at).begin();
-      for (const auto& message : list) next = std::copy(message.begin(), message.end(), next);
+      pipeline_.crew().share(chunk.count, to.size(), [&](std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
+          std::copy_n(bytes_of(first + i).data(), offsets[i + 1] - offsets[i], to.data() + bytes_at + offsets[i]);
+        }
+      });
+    };
+    const auto unpack = [this, first, count = chunk.count, output](std::span<const std::uint8_t> from) {
+      const std::size_t size = function_.digest_size();
+      pipeline_.crew().share(count, from.size(), [&](std::size_t i, std::size_t end) {
+        for (; i < end; ++i) {
+          if (!is_long(first + i)) std::copy_n(&from[i * size], size, &output[i * size]);
+        }
+      });
     };
     const auto work = [&](std::span<const View<const std::uint8_t>> in, const View<std::uint8_t>& out) {
       queue({in[0].subview(bytes_at), in[0].first(lengths_at).as<std::uint32_t>(), chunk,
              in[0].subview(lengths_at, lengths.size()).as<std::uint64_t>()},
             out);
     };
-    pipeline_.push_packed(bytes_at + offsets.back(), pack, output.size(), work,
-                          [output](std::span<const std::uint8_t> from) { std::ranges::copy(from, output.begin()); });
+    pipeline_.push_packed(bytes_at + offsets.back(), pack, output.size(), work, unpack);
   }
 
   void queue(const Messages::Parts& chunk, const View<std::uint8_t>& digests) const {

@@ -1,5 +1,7 @@
 #include <portakern/hash_function.hpp>
 
+#include "cl/prelude/x86.hpp"
+
 #define HASH "cl/sha256/hash.cl"
 #include "lib/hash/host_engine.hpp"
 
@@ -12,6 +14,18 @@ namespace {
 
 constexpr double operations_per_block = 1100;
 
+void compress(const HashPlan& plan, HashWords& state, std::uint64_t first, std::span<const std::uint8_t> blocks) {
+  static const core::Sha256Blocks by_processor = core::find_sha256_instructions();
+  if (by_processor == nullptr) return core::host_engine.compress(plan, state, first, blocks);
+  by_processor(state.data(), blocks.data(), blocks.size() / 64, HashText::sha256_round_constants);
+}
+
+constexpr HostEngine engine = [] {
+  HostEngine tuned = core::host_engine;
+  tuned.compress = compress;
+  return tuned;
+}();
+
 std::optional<HashFunction> parse(std::string_view name) {
   if (name == "sha256") return HashFunction::sha256();
   if (name == "sha256d") return HashFunction::sha256d();
@@ -22,7 +36,7 @@ std::optional<HashFunction> parse(std::string_view name) {
 
 namespace detail {
 extern const HashKind sha256_kind{
-    "sha256", [] { return SourceFile(HASH); }, core::host_engine, parse, "sha256, sha256d", HashFunction::sha256d};
+    "sha256", [] { return SourceFile(HASH); }, engine, parse, "sha256, sha256d", HashFunction::sha256d};
 }  // namespace detail
 
 HashFunction HashFunction::sha256() { return HashFunction({"sha256", &sha256_kind, 32, operations_per_block}); }

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "host/parallel.hpp"
 #include "lib/hash/batch.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracles.hpp"
@@ -135,7 +134,7 @@ TEST_CASE("HMAC takes a key of any length") {
     check_all_forms(known_hmac(Random(size).bytes(size), bits), Column({0, 55, 56, 111, 112, 130}));
 }
 
-TEST_CASE("long messages among short ones go to the host or, if many, through several launches") {
+TEST_CASE("long messages among short ones go to the host") {
   for (const KnownHash& known : {known_hmac(Bytes(5)), known_hmac(Bytes(5), 384), known_cubehash({1, 1, 3, 1, 256})}) {
     const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
     Sizes sizes(500, 20);
@@ -144,16 +143,19 @@ TEST_CASE("long messages among short ones go to the host or, if many, through se
     sizes[499] = 3 * longest_short;
     check_all_forms(known, Column(sizes));
   }
+}
 
+TEST_CASE("long messages take several launches on a device that is faster with them than the host") {
   const KnownHash known = known_cubehash({1, 1, 1, 1, 64});
-  const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
-  Sizes sizes{30 * longest_short, 5};
-  for (std::size_t i = 0; i < 40 * detail::host_threads(); ++i)
-    sizes.push_back(longest_short + 1 + i * 997 % (2 * longest_short));
   Rig rig;
-  check_column(known, Column(sizes), 1, rig.open());
-  const auto passes = std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel);
-  CHECK((passes > 5 && passes < 30));
+  rig.entry.info.type = DeviceType::cpu;
+  rig.entry.traits.operations_per_second = 1e15;
+  const Device fast = rig.open();
+  const std::size_t longest_short = detail::longest_short_message(fast, known.function.plan());
+  Sizes sizes{7 * longest_short, 5};
+  for (std::size_t i = 0; i < 40; ++i) sizes.push_back(longest_short + 1 + i * 997 % (2 * longest_short));
+  check_column(known, Column(sizes), 1, fast);
+  CHECK(std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel) > 7);
 }
 
 TEST_CASE("a batch larger than the memory budget streams from the host") {

@@ -1,0 +1,91 @@
+// Long messages, which the host hashes.
+
+#include <portakern/hash.hpp>
+
+#include <algorithm>
+
+#include "cl/prelude/x86.hpp"
+#include "lib/hash/speeds.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/oracles.hpp"
+#include "tests/support/test_backend.hpp"
+
+namespace portakern::core {
+namespace {
+#include "cl/sha256/core.cl"
+}  // namespace
+}  // namespace portakern::core
+
+namespace portakern::test {
+namespace {
+
+TEST_CASE("the processor's SHA instructions do what the portable text does") {
+  const core::Sha256Blocks by_processor = core::find_sha256_instructions();
+  if (by_processor == nullptr) {
+    WARN("this processor has no SHA instructions");
+    return;
+  }
+  Random random(1);
+  for (std::size_t trial = 0; trial < 200; ++trial) {
+    const std::size_t count = trial % 5;
+    const std::size_t misalignment = trial % 16;
+    const Bytes bytes = random.bytes(misalignment + 64 * count);
+    Limbs state = random.limbs(8);
+    Limbs expected = state;
+    for (std::size_t at = misalignment; at < bytes.size(); at += 64) {
+      Limbs block(16);
+      for (std::size_t i = 0; i < 64; ++i) block[i / 4] = block[i / 4] << 8 | bytes[at + i];
+      core::sha256_compress(expected.data(), block.data(), core::sha256_all_vary, 1);
+    }
+    by_processor(state.data(), bytes.data() + misalignment, count, core::sha256_round_constants);
+    CHECK(state == expected);
+  }
+}
+
+TEST_CASE("the host takes the long messages that it ends sooner than the device") {
+  const detail::HashSpeeds speeds{.core = 1e9, .host = 16e9, .lane = 3e7, .device = 8e11};
+  const auto jobs = [](std::size_t count) { return std::vector<core::HashJob>(count, {0, 8 << 20, 0}); };
+  CHECK(speeds.count_for_host(jobs(1)) == 1);
+  CHECK(speeds.count_for_host(jobs(500)) == 500);
+  CHECK(speeds.count_for_host(jobs(600)) == 0);
+  auto with_giants = jobs(5000);
+  with_giants[0].bits = with_giants[1].bits = 800 << 20;
+  CHECK(speeds.count_for_host(with_giants) == 2);
+}
+
+TEST_CASE("a Hasher takes a view of several pieces") {
+  const Bytes bytes = Random(2).bytes((3 << 20) + 77);
+  const auto on_device = device().upload(bytes);
+  for (const std::size_t size : {std::size_t{0}, std::size_t{2} << 20, bytes.size() - 3}) {
+    CHECK(Hasher(HashFunction::sha256()).update(device(), on_device.subview(3, size)).finish() ==
+          openssl_sha256(std::span(bytes).subspan(3, size)));
+  }
+}
+
+TEST_CASE("long messages in host memory do not cut the short ones' chunks, and both take lengths in bits") {
+  const CubeHashParameters parameters{1, 1, 128, 1, 64};
+  const std::size_t long_size =
+      detail::HashSpeeds::of(device(), HashFunction::cubehash(parameters)).longest_to_stream(1 << 18) + 1;
+  Random random(3);
+  std::vector<std::uint64_t> offsets{0};
+  for (int i = 0; i < 40; ++i) offsets.push_back(offsets.back() + (i % 3 == 0 ? long_size : 1 + random.below(40)));
+  const Bytes bytes = random.bytes(offsets.back());
+  std::vector<std::uint64_t> bits;
+  Bytes expected;
+  for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
+    const auto message = std::span(bytes).subspan(offsets[i], offsets[i + 1] - offsets[i]);
+    bits.push_back(8 * message.size() - i % 8);
+    std::ranges::copy(plain_cubehash(message, parameters, i % 8), std::back_inserter(expected));
+  }
+  Rig rig;
+  rig.settings.memory_limit = 1 << 22;
+  const Device small = rig.open();
+  const auto messages = HostMessages::column(bytes, offsets).with_bit_lengths(bits);
+  CHECK(hash(small, HashFunction::cubehash(parameters), messages) == expected);
+  rig.launches.clear();
+  CHECK(hash(small, HashFunction::cubehash(parameters), messages) == expected);
+  CHECK(std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel) == 1);
+}
+
+}  // namespace
+}  // namespace portakern::test
