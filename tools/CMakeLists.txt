@@ -24,6 +24,7 @@ add_library(portakern_tools_common STATIC
   portakern/bench/modular_rows.cpp
   portakern/bench/search_rows.cpp
   portakern/bench/suite.cpp
+  portakern/bench/sweep_rows.cpp
   portakern/search/checkpoint.cpp
   portakern/search/job.cpp
   portakern/search/options.cpp

@@ -113,14 +113,25 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
     CHECK((row.value("share", 0.0) > 0) == !contains(row["name"].get<std::string>(), "ceiling"));
   }
   CHECK(names ==
-        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.host "
+        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.long sha256.host "
         "sha512.1k merkle.bitcoin "
         "search.amoveo search.bitcoin search.decimal search.general aes128.ecb aes128.ecb.decrypt aes128.ctr "
         "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
-        "aes256.gcm.batch.decrypt aes128.ecb.host int.add int.add.carry int.mul.20 int.mul.24 int.mul.30 int.div.27 "
+        "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "
+        "int.mul.30 int.div.27 "
         "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.1024 powmod.2048 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
+}
+
+TEST_CASE_METHOD(Folder, "the bench sweeps a hash over the sizes of its messages", "[tools]") {
+  const std::string bench = "PORTAKERN_MEMORY_LIMIT=4M portakern bench --json --sweep ";
+  const auto rows = nlohmann::json::parse(output_of(*this, bench + "sha256"))["rows"];
+  REQUIRE(rows.size() == 14);
+  CHECK(rows.front()["name"] == "device.256");
+  CHECK(rows.back()["name"] == "host.1048576");
+  for (const auto& row : rows) CHECK((row["value"] > 0 && row["size"] == 1 << 20));
+  check_fails(*this, bench + "md5", 2, "'md5' is no hash function");
 }
 
 TEST_CASE_METHOD(Folder, "the chart shows rates and times as multiples of a peer's speed", "[tools]") {

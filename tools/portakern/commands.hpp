@@ -104,6 +104,7 @@ struct BenchOptions {
   std::string device;
   bool quick = false;
   bool json = false;
+  std::optional<std::string> sweep;
   std::vector<std::string> prefixes;
 };
 int run_bench(const BenchOptions& options);

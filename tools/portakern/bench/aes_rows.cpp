@@ -18,12 +18,6 @@ using Out = View<std::uint8_t>;
 constexpr std::size_t sector_size = 4096;
 constexpr std::size_t message_size = 16384;
 
-Bytes some_bytes(std::size_t size) {
-  Bytes bytes(size);
-  for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(157 * i + 11);
-  return bytes;
-}
-
 // Each mode takes the same calls. It tells what the first block at a multiple of message_size must be, from a cipher
 // that the host runs.
 class Mode {
@@ -59,9 +53,10 @@ struct Ecb : Mode {
   [[nodiscard]] Bytes expected(std::size_t /*at*/, const Bytes& plain) const { return on_host(aes(), plain); }
 };
 
+template <std::size_t key_size>
 struct Ctr : Mode {
-  Ctr(const Harness& harness, std::size_t /*size*/, Timing timing) : Mode(harness, 16, timing) {}
-  void encrypt(const In& in, const Out& out) const { aes().ctr(counter_block(0x0123456789abcdef, 1), in, out); }
+  Ctr(const Harness& harness, std::size_t /*size*/, Timing timing) : Mode(harness, key_size, timing) {}
+  void encrypt(const auto& in, const auto& out) const { aes().ctr(counter_block(0x0123456789abcdef, 1), in, out); }
   void decrypt(const In& in, const Out& out) const { encrypt(in, out); }
   [[nodiscard]] Bytes expected(std::size_t at, const Bytes& plain) const {
     return xor_of(plain, on_host(aes(), counter_block(0x0123456789abcdef, static_cast<std::uint32_t>(1 + at / 16))));
@@ -159,14 +154,13 @@ Measurement on_device(const Harness& harness) {
   return in_gigabytes(size, seconds);
 }
 
-Measurement ecb_from_host(const Harness& harness) {
+template <class Cipher>
+Measurement from_host(const Harness& harness, std::span<std::uint8_t> in, std::span<std::uint8_t> out) {
   const Device& device = harness.device();
-  const std::size_t size = harness.size(218'103'808, 1 << 25, 1, 4);
-  const Ecb cipher(harness, size, Timing::fastest);
+  const std::size_t size = in.size();
+  const Cipher cipher(harness, size, Timing::fastest);
   const Out plain = random_bytes(harness, size, 1);
   const Out result = random_bytes(harness, size, 2);
-  const auto in = device.allocate_pinned<std::uint8_t>(size);
-  const auto out = device.allocate_pinned<std::uint8_t>(size);
   device.copy(plain, in);
   device.copy(result, out);
   const double seconds = harness.seconds_per_call([&] { cipher.encrypt(in, out); });
@@ -177,21 +171,35 @@ Measurement ecb_from_host(const Harness& harness) {
   return in_gigabytes(size, seconds);
 }
 
+Measurement ecb_from_pinned(const Harness& harness) {
+  const std::size_t size = harness.size(218'103'808, 1 << 25, 1, 4);
+  const auto in = harness.device().allocate_pinned<std::uint8_t>(size);
+  const auto out = harness.device().allocate_pinned<std::uint8_t>(size);
+  return from_host<Ecb>(harness, in, out);
+}
+
+Measurement ctr_from_pageable(const Harness& harness) {
+  Bytes in(harness.size(1 << 30, 1 << 25, 1, 4));
+  Bytes out(in.size());
+  return from_host<Ctr<32>>(harness, in, out);
+}
+
 }  // namespace
 
 std::vector<Row> aes_rows() {
   constexpr Direction decrypt = Direction::decrypt;
   return {{"aes128.ecb", "GB/s", "bytes", on_device<Ecb>},
           {"aes128.ecb.decrypt", "GB/s", "bytes", on_device<Ecb, decrypt>},
-          {"aes128.ctr", "GB/s", "bytes", on_device<Ctr>},
-          {"aes128.ctr.bitsliced", "GB/s", "bytes", on_device<Ctr, Direction::encrypt, Timing::constant>},
+          {"aes128.ctr", "GB/s", "bytes", on_device<Ctr<16>>},
+          {"aes128.ctr.bitsliced", "GB/s", "bytes", on_device<Ctr<16>, Direction::encrypt, Timing::constant>},
           {"aes256.xts", "GB/s", "bytes", on_device<Xts>},
           {"aes256.xts.decrypt", "GB/s", "bytes", on_device<Xts, decrypt>},
           {"aes256.gcm", "GB/s", "bytes", on_device<Gcm<false>>},
           {"aes256.gcm.decrypt", "GB/s", "bytes", on_device<Gcm<false>, decrypt>},
           {"aes256.gcm.batch", "GB/s", "bytes", on_device<Gcm<true>>},
           {"aes256.gcm.batch.decrypt", "GB/s", "bytes", on_device<Gcm<true>, decrypt>},
-          {"aes128.ecb.host", "GB/s", "bytes", ecb_from_host}};
+          {"aes128.ecb.host", "GB/s", "bytes", ecb_from_pinned},
+          {"aes256.ctr.pageable", "GB/s", "bytes", ctr_from_pageable}};
 }
 
 }  // namespace portakern::tools

@@ -14,10 +14,10 @@
 namespace portakern::tools {
 namespace {
 
-std::vector<Row> chosen_rows(const std::vector<std::string>& prefixes) {
+std::vector<Row> chosen_rows(const std::vector<Row>& all, const std::vector<std::string>& prefixes) {
   std::vector<Row> rows;
   std::string names;
-  for (const Row& row : all_rows()) {
+  for (const Row& row : all) {
     names += fmt::format(" {}", row.name);
     const auto starts_row = [&](const std::string& prefix) { return row.name.starts_with(prefix); };
     if (prefixes.empty() || std::ranges::any_of(prefixes, starts_row)) rows.push_back(row);
@@ -43,8 +43,10 @@ std::string line_for(const Row& row, const nlohmann::ordered_json& result) {
 }  // namespace
 
 int run_bench(const BenchOptions& options) {
-  const std::vector<Row> rows = chosen_rows(options.prefixes);
+  const auto swept = options.sweep ? std::optional(HashFunction::parse(*options.sweep)) : std::nullopt;
+  std::vector<Row> rows = swept ? std::vector<Row>() : chosen_rows(all_rows(), options.prefixes);
   const Device device = open_chosen_device(options.device);
+  if (swept) rows = chosen_rows(sweep_rows(Harness(device, options.quick), *swept), options.prefixes);
   const DeviceInfo& info = device.info();
   const std::string_view variant = diagnostics::variant_name(device);
   Output output("-");

@@ -43,6 +43,12 @@ void require_right(bool right) {
   if (!right) throw DeviceFailed("the output of the timed run is wrong; check the device's clocks and its driver");
 }
 
+std::vector<std::uint8_t> some_bytes(std::size_t size) {
+  std::vector<std::uint8_t> bytes(size);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(157 * i + 11);
+  return bytes;
+}
+
 std::vector<std::size_t> sample_places(std::size_t count) {
   std::vector<std::size_t> places{0, count - 1};
   for (std::size_t i = 0; i < 30; ++i) places.push_back(core::random_word(0, i) % count);

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include <portakern/device.hpp>
+#include <portakern/hash_function.hpp>
 
 namespace portakern::tools {
 
@@ -44,14 +46,17 @@ class Harness {
 /// Throws DeviceFailed: a wrong result has no speed.
 void require_right(bool right);
 
+/// For a key, or any other input whose value does not matter.
+std::vector<std::uint8_t> some_bytes(std::size_t size);
+
 /// The first and last of `count` places, and some between.
 std::vector<std::size_t> sample_places(std::size_t count);
 
 struct Row {
-  std::string_view name;
+  std::string name;
   std::string_view unit;
   std::string_view size_unit;
-  Measurement (*measure)(const Harness&);
+  std::function<Measurement(const Harness&)> measure;
 };
 
 std::vector<Row> ceiling_rows();
@@ -60,5 +65,8 @@ std::vector<Row> search_rows();
 std::vector<Row> aes_rows();
 std::vector<Row> integer_rows();
 std::vector<Row> modular_rows();
+
+/// These are not among all_rows(). They hold their input, which this makes.
+std::vector<Row> sweep_rows(const Harness& harness, const HashFunction& function);
 
 }  // namespace portakern::tools

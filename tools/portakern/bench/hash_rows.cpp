@@ -73,6 +73,14 @@ Measurement sha256_mixed(const Harness& harness) {
                         [&](std::size_t i) { return offsets[i]; });
 }
 
+Measurement sha256_long(const Harness& harness) {
+  constexpr std::size_t count = 64;
+  const std::size_t size = harness.size(1 << 24, 1 << 21, count, 1.2);
+  const auto bytes = harness.random_words(count * size / 4, 7).as<std::uint8_t>();
+  return hash_on_device(harness, HashFunction::sha256(), bytes, Messages::records(bytes, count, size),
+                        [&](std::size_t i) { return i * size; });
+}
+
 Measurement sha256_host(const Harness& harness) {
   constexpr std::size_t size = 1024;
   const Device& device = harness.device();
@@ -113,10 +121,10 @@ Measurement merkle_bitcoin(const Harness& harness) {
 }  // namespace
 
 std::vector<Row> hash_rows() {
-  return {{"cubehash.x11", "MH/s", "messages", x11},         {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
-          {"sha256.1k", "GB/s", "bytes", sha256_1k},         {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
-          {"sha256.host", "GB/s", "bytes", sha256_host},     {"sha512.1k", "GB/s", "bytes", sha512_1k},
-          {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+  return {{"cubehash.x11", "MH/s", "messages", x11},     {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
+          {"sha256.1k", "GB/s", "bytes", sha256_1k},     {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
+          {"sha256.long", "GB/s", "bytes", sha256_long}, {"sha256.host", "GB/s", "bytes", sha256_host},
+          {"sha512.1k", "GB/s", "bytes", sha512_1k},     {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
 }
 
 }  // namespace portakern::tools

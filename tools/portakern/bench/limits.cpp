@@ -34,6 +34,7 @@ double power_operations(double bits) { return 2 * std::pow(bits / 32, 2) * (1.5 
 
 std::optional<Limit> limit_of(std::string_view row, double size, const Device& device) {
   if (row.ends_with(".host")) return Limit{"ceiling.link", size / 1e9};
+  if (row.ends_with(".pageable") || row == "sha256.long") return Limit{"ceiling.link", size / 1e9};
   if (row.starts_with("int.add")) return Limit{"ceiling.copy", 3 * size / 8 / 1e9};
 
   const bool table = diagnostics::prefers_aes_table(device);

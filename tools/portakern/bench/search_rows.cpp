@@ -1,6 +1,5 @@
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 #include <portakern/search.hpp>
 
@@ -10,12 +9,6 @@ namespace portakern::tools {
 namespace {
 
 constexpr std::size_t expected_hits = 128;
-
-std::vector<std::uint8_t> counting_bytes(std::size_t size) {
-  std::vector<std::uint8_t> bytes(size);
-  std::iota(bytes.begin(), bytes.end(), std::uint8_t{1});
-  return bytes;
-}
 
 // The library checks each hit, and a count far from the expected one means lost ones.
 Measurement measure(const Harness& harness, std::size_t full_count, Puzzle (*puzzle_for)(unsigned zero_bits)) {
@@ -31,30 +24,28 @@ Measurement measure(const Harness& harness, std::size_t full_count, Puzzle (*puz
 }
 
 Measurement amoveo(const Harness& harness) {
-  return measure(harness, std::size_t{1} << 33, [](unsigned zero_bits) {
-    return amoveo_puzzle(counting_bytes(32), counting_bytes(15), 256 * zero_bits - 1);
-  });
+  return measure(harness, std::size_t{1} << 33,
+                 [](unsigned zero_bits) { return amoveo_puzzle(some_bytes(32), some_bytes(15), 256 * zero_bits - 1); });
 }
 
 Measurement bitcoin(const Harness& harness) {
   return measure(harness, std::size_t{1} << 32, [](unsigned zero_bits) {
     BitcoinTarget target;
     target.bytes.at((zero_bits - 1) / 8) = static_cast<std::uint8_t>(0x80 >> (zero_bits - 1) % 8);
-    return bitcoin_puzzle(counting_bytes(80), target);
+    return bitcoin_puzzle(some_bytes(80), target);
   });
 }
 
 Measurement decimal(const Harness& harness) {
   return measure(harness, std::size_t{1} << 33, [](unsigned zero_bits) {
-    return Puzzle{.prefix = counting_bytes(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{zero_bits}};
+    return Puzzle{.prefix = some_bytes(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{zero_bits}};
   });
 }
 
 // No fast build has this layout.
 Measurement general(const Harness& harness) {
   return measure(harness, std::size_t{1} << 32, [](unsigned zero_bits) {
-    return Puzzle{
-        HashFunction::sha256(), counting_bytes(27), {NonceFormat::hex}, counting_bytes(9), ZeroBits{zero_bits}};
+    return Puzzle{HashFunction::sha256(), some_bytes(27), {NonceFormat::hex}, some_bytes(9), ZeroBits{zero_bits}};
   });
 }
 

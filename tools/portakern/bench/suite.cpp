@@ -29,7 +29,7 @@ nlohmann::ordered_json Suite::run(const Row& row, const Device& device) {
   const auto limit = limit_of(row.name, static_cast<double>(found.size), device);
   if (limit && known_.contains(limit->ceiling)) {
     result["ceiling"] = limit->ceiling;
-    result["share"] = limit->demand / found.seconds / known_.at(limit->ceiling).value;
+    result["share"] = limit->demand / found.seconds / known_.find(limit->ceiling)->second.value;
   }
   return result;
 }

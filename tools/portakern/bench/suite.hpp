@@ -26,7 +26,7 @@ class Suite {
   const Measurement& measure(const Row& row, const Device& device);
 
   bool quick_;
-  std::map<std::string_view, Measurement> known_;
+  std::map<std::string, Measurement, std::less<>> known_;
 };
 
 }  // namespace portakern::tools
