@@ -93,11 +93,6 @@ FUNCTION void sha256_round(Word* v, uint t, Word word, bool varies, uint one) {
   v[0] = sha256_sealed(add_on_idle_pipe(t1, t2, one), varies);
 }
 
-FUNCTION void sha256_start(Word* state) {
-  UNROLL
-  for (uint i = 0; i < 8; ++i) state[i] = sha256_initial_state[i];
-}
-
 // `block` holds big-endian words, and is used up. `varying` is a constant, and only affects speed.
 FUNCTION void sha256_compress(Word* state, Word* block, uint varying, uint one) {
   Word v[8];

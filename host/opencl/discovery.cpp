@@ -24,7 +24,7 @@ DeviceType type_of(const cl::Device& device) {
 }
 
 Variant variant_of(const cl::Device& device, DeviceType type) {
-  if (has_extension(device, "cl_nv_device_attribute_query")) {
+  if (Quirks(device).is_nvidia) {
     return nvidia_variant(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                           device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }

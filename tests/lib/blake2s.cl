@@ -43,7 +43,7 @@ FUNCTION void hash_fill_tables(const HashSetup* setup) {
 
 FUNCTION void hash_start(Hash* hash, const HashSetup* setup) {
   (void)setup;
-  sha256_start(hash->state);
+  for (uint i = 0; i < 8; ++i) hash->state[i] = sha256_initial_state[i];
   hash->state[0] ^= 0x01010020u;
 }
 
@@ -52,7 +52,7 @@ FUNCTION void hash_absorb(Hash* hash, uint index, Word word) { hash->block[index
 FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block) {
   Word v[16];
   for (uint i = 0; i < 8; ++i) v[i] = hash->state[i];
-  sha256_start(v + 8);
+  for (uint i = 0; i < 8; ++i) v[8 + i] = sha256_initial_state[i];
   v[12] ^= 64 * (uint)block.number + block.bits / 8;
   v[14] ^= block.is_last;
   NO_UNROLL
