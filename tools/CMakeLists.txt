@@ -51,6 +51,7 @@ portakern_tool(portakern_command portakern
   portakern/calc/powmod_batch.cpp
   portakern/hash/check.cpp
   portakern/hash/file_hasher.cpp
+  portakern/hash/functions.cpp
   portakern/hash/hash.cpp
   portakern/hash/line_hasher.cpp
   portakern/hash/merkle.cpp

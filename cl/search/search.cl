@@ -1,7 +1,7 @@
 #pragma once
 
-// Finds candidates: nonces for which the digest's most significant word is at most `limit`. The host applies the whole
-// test.
+// Finds candidates: nonces for which the digest's most significant word, less `least`, is at most `limit`. The host
+// applies the whole test.
 //
 // In one launch only the nonce's lowest eight symbols vary, or its lowest four bytes: a counter. Each lane tries
 // `turns` consecutive values, a power of the radix or of 16, so only the lowest two symbols change in its loop.
@@ -86,10 +86,10 @@ FUNCTION Word leading_word(const Hash* hash, const SearchShape* shape) {
 KERNEL void search_candidates(ulong first_group, const HashParameters given_parameters, uint one,
                               const SearchShape given_shape, uint blocks_before, uint first_block, uint end_block,
                               uint message_bits, uint rotation, uint base, uint skip, uint count, uint before,
-                              uint turns, uint limit, uint capacity, GLOBAL const uint* words, ulong words_offset,
-                              GLOBAL const uint* start, ulong start_offset, GLOBAL const uchar* entries,
-                              ulong entries_offset, GLOBAL uint* states, ulong states_offset, GLOBAL uint* found,
-                              ulong found_offset) {
+                              uint turns, uint least, uint limit, uint capacity, GLOBAL const uint* words,
+                              ulong words_offset, GLOBAL const uint* start, ulong start_offset,
+                              GLOBAL const uchar* entries, ulong entries_offset, GLOBAL uint* states,
+                              ulong states_offset, GLOBAL uint* found, ulong found_offset) {
   const SearchShape fixed_shape = FIXED_SHAPE;
   const SearchShape shape = IS_FAST_BUILD ? fixed_shape : given_shape;
   const HashParameters fixed_parameters = FIXED_PARAMETERS;
@@ -136,7 +136,7 @@ KERNEL void search_candidates(ulong first_group, const HashParameters given_para
       return;
     }
     hash_finish(&hash, &setup);
-    const Word word = leading_word(&hash, &shape);
+    const Word word = leading_word(&hash, &shape) - least;
     if (!any_lane_at_most(word, limit)) continue;
 
     word_to_lanes(word, lanes[0]);

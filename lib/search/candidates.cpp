@@ -88,6 +88,7 @@ void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uin
                                               .count = count,
                                               .before = before,
                                               .turns = turns,
+                                              .least = puzzle_.least(),
                                               .limit = puzzle_.limit(),
                                               .capacity = capacity_,
                                               .words = words_,

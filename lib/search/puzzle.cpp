@@ -53,10 +53,15 @@ Bytes target_of(const Puzzle& puzzle) {
                                 puzzle.function.name()));
 }
 
-// A device has other bits where a digest is shorter than a word, so the limit allows any.
-std::uint32_t first_word(std::span<const std::uint8_t> bytes) {
+bool is_exact(const Puzzle& puzzle) {
+  const auto* target = std::get_if<Target>(&puzzle.test);
+  return target != nullptr && target->exact;
+}
+
+// A device has other bits where a digest is shorter than a word, so the bounds allow any.
+std::uint32_t first_word(std::span<const std::uint8_t> bytes, std::uint8_t filling = 0xff) {
   std::uint32_t word = 0;
-  for (std::size_t i = 0; i < 4; ++i) word = word << 8 | (i < bytes.size() ? bytes[i] : 0xff);
+  for (std::size_t i = 0; i < 4; ++i) word = word << 8 | (i < bytes.size() ? bytes[i] : filling);
   return word;
 }
 
@@ -77,7 +82,8 @@ CheckedPuzzle::CheckedPuzzle(const Puzzle& puzzle)
     : puzzle_(with_layout_checked(puzzle)),
       after_prefix_(puzzle.function),
       target_(target_of(puzzle)),
-      limit_(first_word(target_)) {
+      least_(is_exact(puzzle) ? first_word(target_, 0) : 0),
+      limit_(first_word(target_) - least_) {
   after_prefix_.update(puzzle.prefix);
 }
 
@@ -119,12 +125,14 @@ Bytes CheckedPuzzle::digest_for(std::uint64_t nonce) const {
 
 bool CheckedPuzzle::passes(std::span<const std::uint8_t> digest) const {
   if (const auto* score = std::get_if<AmoveoScore>(&puzzle_.test)) return amoveo_score(digest) > score->difficulty;
+  if (is_exact(puzzle_)) return std::ranges::equal(digest, target_);
   return leads_with_last_word() ? Bytes(digest.rbegin(), digest.rend()) <= target_
                                 : Bytes(digest.begin(), digest.end()) <= target_;
 }
 
 bool CheckedPuzzle::is_candidate(std::span<const std::uint8_t> digest) const {
-  return (leads_with_last_word() ? first_word(Bytes(digest.rbegin(), digest.rend())) : first_word(digest)) <= limit_;
+  return (leads_with_last_word() ? first_word(Bytes(digest.rbegin(), digest.rend())) : first_word(digest)) - least_ <=
+         limit_;
 }
 
 }  // namespace portakern::detail

@@ -27,8 +27,10 @@ class CheckedPuzzle {
 
   [[nodiscard]] bool passes(std::span<const std::uint8_t> digest) const;
 
-  /// A digest's leading word is its most significant one, as the test reads it. If it passes, that is at most limit().
+  /// A digest's leading word is its most significant one, as the test reads it. If it passes, that word less least() is
+  /// at most limit().
   [[nodiscard]] bool leads_with_last_word() const { return std::holds_alternative<BitcoinTarget>(puzzle_.test); }
+  [[nodiscard]] std::uint32_t least() const { return least_; }
   [[nodiscard]] std::uint32_t limit() const { return limit_; }
   [[nodiscard]] bool is_candidate(std::span<const std::uint8_t> digest) const;
 
@@ -36,6 +38,7 @@ class CheckedPuzzle {
   const Puzzle& puzzle_;
   HashState after_prefix_;
   std::vector<std::uint8_t> target_;  // Big-endian. No greater digest passes.
+  std::uint32_t least_;
   std::uint32_t limit_;
 };
 

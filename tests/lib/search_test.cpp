@@ -55,6 +55,21 @@ TEST_CASE("a full hit buffer is reported, and not written past", "[tiny]") {
   CHECK_FALSE(searcher.find(0, 5).has_value());
 }
 
+TEST_CASE("an exact target is met by that digest alone, also if it is shorter than a word") {
+  for (const KnownHash& hash : {known_sha256(), known_cubehash({1, 3, 7, 2, 8})}) {
+    Puzzle puzzle{hash.function, bytes_of("pin "), {NonceFormat::decimal}};
+    Bytes wanted = hash.oracle(plain_message(puzzle, 1234));
+    for (int changes = 0; changes < 2; ++changes, ++wanted.back()) {
+      puzzle.test = Target{wanted, true};
+      Nonces expected;
+      for (std::uint64_t nonce = 1000; nonce < 3000; ++nonce) {
+        if (hash.oracle(plain_message(puzzle, nonce)) == wanted) expected.push_back(nonce);
+      }
+      CHECK(all_hits(device(), puzzle, {1000, 2000}, hash) == expected);
+    }
+  }
+}
+
 TEST_CASE("every encoding at every place of a block gives the hits of a plain loop") {
   Random random(1);
   const std::array hashes{known_sha256(), known_sha256d(), known_cubehash({2, 2, 32, 3, 256}),

@@ -57,6 +57,11 @@ TEST_CASE_METHOD(Folder, "hash lists files as sha256sum does", "[tools]") {
   CHECK(output_of(*this, "printf abc | portakern hash -a cubehash16/32-512") ==
         hex_of(plain_cubehash(bytes_of("abc"))) + "  -\n");
   check_as_sha256sum(*this, "$(touch '[a,b]' '[]' ++) '[a,b]' '[]' ++");
+  for (const std::string options : {"--tag", "-b", "-z", "--tag -b -z", "--binary --zero"})
+    check_as_sha256sum(*this, options + " files/[!ap]* - < files/0");
+  CHECK(output_of(*this, "portakern hash -r files --device " + device().info().spec) ==
+        output_of(*this, "portakern hash -r files"));
+  check_fails(*this, "portakern hash -c --tag files/0", 2, "excludes");
   check_fails(*this, "portakern hash files", 1, "cannot read files: Is a directory; -r hashes");
   check_fails(*this, "portakern hash -a cubehash512", 2, "cubehash16+16/32+32-512");
   check_fails(*this, "portakern hash -r files >/dev/full", 1, "No space left");
@@ -84,6 +89,65 @@ TEST_CASE_METHOD(Folder, "hash checks lists as sha256sum does, also those saved 
   }
 }
 
+TEST_CASE_METHOD(Folder, "hash opens no device for what the host hashes", "[tools]") {
+  write("small", "abc");
+  write("large", Random(1).bytes(100'000));
+  const std::string hash = "PORTAKERN_DEVICE=abacus portakern hash ";
+  CHECK(output_of(*this, hash + "small large | " + hash + "-c") == "small: OK\nlarge: OK\n");
+  CHECK(output_of(*this, hash + "--device abacus large") == output_of(*this, "sha256sum large"));
+  check_fails(*this, hash + "--device abacus small", 3, "abacus");
+}
+
+TEST_CASE_METHOD(Folder, "a line's tag picks its hash, and a list of another hash gets a hint", "[tools]") {
+  write("a (1)", "text");
+  write("b", Random(1).bytes(70'000));
+  output_of(*this, R"(for hash in sha256 sha512 sha384; do openssl dgst -$hash a* b; done > list
+                      (sha512sum --tag a*; sha256sum a*; portakern hash --tag -a cubehash16/32-256 a*) >> list)");
+  CHECK(output_of(*this, "portakern hash -c --strict list | grep -c OK") == "9\n");
+  CHECK(output_of(*this, "echo >> b; portakern hash -c list | grep -c 'b: FAILED' || true") == "3\n");
+  check_fails(*this, "sha512sum b | portakern hash -c", 1,
+              "128 hex digits, and one of sha256 has 64; -a names the hash");
+  check_fails(*this, "md5sum --tag b | portakern hash -c -w", 1,
+              "line 1: improperly formatted sha256 checksum line: 'md5' is no");
+}
+
+TEST_CASE_METHOD(Folder, "hash makes and checks HMACs as OpenSSL does", "[tools]") {
+  write("a", "text");
+  write("b", Random(1).bytes(70'000));
+  write("key",
+        "\xef\xbb\xbf"
+        "00FF 61\r\n");
+  const std::string ours = "portakern hash --hmac-key-file key ";
+  const std::string theirs = "openssl dgst -mac hmac -macopt hexkey:00ff61 -";
+  for (const std::string name : {"sha256", "sha384", "sha512"}) {
+    CHECK(output_of(*this, fmt::format("{}-b -a {} a b", ours, name)) == output_of(*this, theirs + name + " -r a b"));
+    CHECK(output_of(*this, fmt::format("({0}{1} a; {2}--tag -a {1} b) | {2}-c", theirs, name, ours)) ==
+          "a: OK\nb: OK\n");
+  }
+  CHECK(output_of(*this, ours + "--lines a") == digest_lines({"text"}, known_hmac(from_hex("00ff61"))));
+  check_fails(*this, "sha256sum --tag a | " + ours + "-c", 1, "SHA256 is no HMAC");
+  check_fails(*this, ours + "--tag a | portakern hash -c", 1, "HMAC-SHA256 needs --hmac-key-file");
+  check_fails(*this, ours + "-a sha256d a", 2, "sha256d has no HMAC");
+  check_fails(*this, ours + "a -o key", 2, "the key would be lost");
+  check_fails(*this, "portakern hash --hmac-key-file a b", 2, "a (a key in hex): 't' at position 1");
+  check_fails(*this, "portakern hash --hmac-key-file /dev/null a", 2, "holds no key");
+  check_fails(*this, "cat key | portakern hash --hmac-key-file /dev/stdin", 2, "cannot both come from standard input");
+}
+
+TEST_CASE_METHOD(Folder, "hash -o writes a whole list or none, and leaves that file out", "[tools]") {
+  write("a", "text");
+  const std::string list = output_of(*this, "sha256sum ./a");
+  for (const std::string& before : {std::string(), std::string(), without("unnamed_files")})
+    CHECK(output_of(*this, before + "portakern hash -r . -o SUMS && cat SUMS") == list);
+  CHECK(output_with_warning(*this, "portakern hash ./* -o SUMS && cat SUMS", "SUMS is the output") == list);
+  check_fails(*this, "portakern hash missing a -o SUMS", 1, "SUMS would not be whole, and is not written");
+  CHECK(read("SUMS") == list);
+  check_fails(*this, "portakern hash --lines a -o a && portakern hash -c SUMS -o results", 1, "did NOT match");
+  CHECK(read("a") == digest_lines({"text"}));
+  CHECK(read("results") == "./a: FAILED\n");
+  check_fails(*this, "seq 9999 | portakern hash --lines - a -o /dev/full", 1, "No space left");
+}
+
 TEST_CASE_METHOD(Folder, "hash takes lines as people save them, of any length", "[tools]") {
   write("clean", "ab\n\ncd\n");
   write("windows",
@@ -102,8 +166,8 @@ TEST_CASE_METHOD(Folder, "hash takes lines as people save them, of any length", 
   CHECK(output_of(*this, "portakern hash --lines long") == digest_lines(lines));
   write("long", "62\n" + std::string(1'200'000, '4'));
   CHECK(output_of(*this, "portakern hash --lines --hex long") == digest_lines({"b", std::string(600'000, 'D')}));
-  CHECK(output_of(*this, "seq 140000 | portakern hash --lines | sed -n '131072,131073p;$p'") ==
-        digest_lines({"131072", "131073", "140000"}));
+  CHECK(output_of(*this, "seq 540000 | portakern hash --lines | sed -n '131072,131073p;300000p;400000p;540000,$p'") ==
+        digest_lines({"131072", "131073", "300000", "400000", "540000"}));
 }
 
 TEST_CASE_METHOD(Folder, "hash names the file, the line and the cause of an error", "[tools]") {

@@ -30,6 +30,16 @@ TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text 
                                                       hex_of(plain_cubehash(from_hex("010302ff")))));
 }
 
+TEST_CASE_METHOD(Folder, "search --equals finds the message of a digest", "[tools]") {
+  const std::string digest = hex_of(openssl_sha256(bytes_of("hello4711!")));
+  const std::string range = " --count 9000 --all --checkpoint place";
+  CHECK(output_of(*this, search + "--equals " + digest + range) == "4711 " + digest + '\n');
+  check_fails(*this, search + "--target " + digest + range, 2, "the checkpoint of another search");
+  check_fails(*this, search + "--count 4711 --equals " + digest, 1, "no hit");
+  check_fails(*this, search + "--equals 00ff", 2, "--equals: there are 4 hex digits, and must be 64");
+  check_fails(*this, search + "--zero-bits 1 --equals " + digest, 2, "excludes");
+}
+
 TEST_CASE_METHOD(Folder, "an option's text stays as it is, also if empty", "[tools]") {
   CHECK_CONTAINS(output_of(*this, "portakern search --prefix= --suffix '[=]' --nonce hex --zero-bits 0 --json"),
                  R"("message":"305b3d5d")");

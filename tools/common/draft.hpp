@@ -20,6 +20,7 @@ class Draft {
   ~Draft();
 
   [[nodiscard]] int descriptor() const { return file_.get(); }
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
   void publish();
 

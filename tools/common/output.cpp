@@ -131,6 +131,15 @@ bool Output::writes_into(const std::string& path) const {
   return !draft_ && old_file_ && old_file_ == regular_file_at(path);
 }
 
+bool Output::replaces(const std::string& path) const {
+  const auto file = draft_ ? regular_file_at(path) : std::nullopt;
+  if (!draft_ || !file) return false;
+  // Another hard link keeps the old content.
+  std::error_code unknown;
+  return file == regular_file_behind(descriptor()) ||
+         (file == old_file_ && fs::canonical(path, unknown) == fs::canonical(draft_->target(), unknown));
+}
+
 void Output::write(std::span<const std::uint8_t> bytes) {
   write(std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
 }

@@ -38,6 +38,9 @@ class Output {
   /// Whether this replaces `input`, which then lives on under another name.
   [[nodiscard]] bool leaves_a_link_to(const Input& input) const;
   [[nodiscard]] bool writes_into(const std::string& path) const;
+  /// Whether `path` leads to this draft, now or once it is committed.
+  [[nodiscard]] bool replaces(const std::string& path) const;
+  [[nodiscard]] bool has_failed() const { return std::ferror(file_.get()) != 0; }
   /// Of the file that it writes into directly, when this was made.
   [[nodiscard]] bool was_empty() const { return was_empty_; }
 

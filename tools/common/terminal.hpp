@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,19 @@ Device open_chosen_device(const std::string& spec);
 std::vector<Device> open_chosen_devices(const std::string& specs);
 std::string name_of(const std::vector<Device>& devices);
 
+/// The device of --device, which is opened at its first use: that takes longer than many jobs.
+class LazyDevice {
+ public:
+  explicit LazyDevice(std::string spec) : spec_(std::move(spec)) {}
+
+  [[nodiscard]] bool was_named() const { return !spec_.empty(); }
+  const Device& get() { return device_ ? *device_ : device_.emplace(open_chosen_device(spec_)); }
+
+ private:
+  std::string spec_;
+  std::optional<Device> device_;
+};
+
 /// One line on a terminal's standard error that shows work of over a second: how far, how fast, how long, and where.
 class ProgressLine {
  public:
@@ -29,6 +43,7 @@ class ProgressLine {
   /// A total of zero is unknown. With nothing done, the line shows the time so far. What was done before
   /// this line was made does not count for the rate.
   void show(double done, double total, double done_before = 0);
+  void set_place(const std::string& place) { place_ = place; }
   /// Text to show after the figures.
   void set_note(const std::string& note) { note_ = ", " + note; }
   /// Such as "20 GH/s".

@@ -37,6 +37,12 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return upper;
+}
+
 std::string_view trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(blanks);
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
@@ -88,8 +94,18 @@ std::vector<std::uint8_t> parse_hex(std::string_view text, std::size_t size) {
 
 std::string to_hex(std::span<const std::uint8_t> bytes) {
   std::string text(2 * bytes.size(), '0');
-  for (std::size_t i = 0; i < text.size(); ++i) text[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15];
+  write_hex(bytes, text.data());
   return text;
+}
+
+void write_hex(std::span<const std::uint8_t> bytes, char* text) {
+  // With no table, so that the compiler takes many bytes at once.
+  const auto digit = [](int value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); };
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const std::uint8_t byte = bytes[i];
+    text[2 * i] = digit(byte >> 4);
+    text[2 * i + 1] = digit(byte & 15);
+  }
 }
 
 std::uint64_t parse_count(std::string_view text) {

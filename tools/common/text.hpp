@@ -13,6 +13,7 @@ namespace portakern::tools {
 
 /// For ASCII, whatever the locale.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 /// Without blanks and line ends around it.
 std::string_view trimmed(std::string_view text);
 
@@ -41,6 +42,8 @@ class HexDecoder {
 std::vector<std::uint8_t> parse_hex(std::string_view text);
 std::vector<std::uint8_t> parse_hex(std::string_view text, std::size_t size);
 std::string to_hex(std::span<const std::uint8_t> bytes);
+/// The same, into twice as many characters at `text`.
+void write_hex(std::span<const std::uint8_t> bytes, char* text);
 
 /// A whole number below 2^64, written as any other number. Throws BadArgument.
 std::uint64_t parse_count(std::string_view text);

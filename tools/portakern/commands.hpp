@@ -12,6 +12,10 @@ namespace portakern::tools {
 struct HashOptions {
   std::string device;
   std::string algorithm = "sha256";
+  std::optional<std::string> hmac_key_file;
+  bool tag = false;
+  bool binary = false;
+  bool zero = false;
   bool recursive = false;
   bool lines = false;
   bool hex = false;
@@ -21,6 +25,7 @@ struct HashOptions {
   bool strict = false;
   bool warn = false;
   bool ignore_missing = false;
+  std::string output = "-";
   std::vector<std::string> files{"-"};
 };
 int run_hash(const HashOptions& options);
@@ -45,6 +50,7 @@ struct SearchOptions {
   std::optional<std::string> nonce;
   std::optional<std::string> zero_bits;
   std::optional<std::string> target;
+  std::optional<std::string> equals;
   std::optional<std::string> amoveo;
   std::optional<std::string> bitcoin;
   std::string from = "0";

@@ -21,6 +21,8 @@ void add_command(CLI::App& app, int& status, const std::string& name, const std:
 
 void declare_hash(CLI::App& command, HashOptions& options) {
   add_algorithm_option(command, options.algorithm);
+  command.add_option("--hmac-key-file", options.hmac_key_file, "HMAC, under the hex key in this file")
+      ->type_name("FILE");
   auto* lines = command.add_flag("--lines", options.lines, "Print a digest for each line");
   command.add_flag("--hex", options.hex, "The lines are hex")->needs(lines);
   auto* check = command.add_flag("-c,--check", options.check, "Check the sums that the files list")->excludes(lines);
@@ -31,6 +33,10 @@ void declare_hash(CLI::App& command, HashOptions& options) {
   command.add_flag("--ignore-missing", options.ignore_missing, "Pass over listed files that are not there")
       ->needs(check);
   command.add_flag("-r,--recursive", options.recursive, "Walk folders, in sorted order")->excludes(lines, check);
+  command.add_flag("--tag", options.tag, "Name the hash on each line, as BSD does")->excludes(lines, check);
+  command.add_flag("-b,--binary", options.binary, "Put a * before each name")->excludes(lines, check);
+  command.add_flag("-z,--zero", options.zero, "End each line with a NUL, and escape no name")->excludes(lines, check);
+  command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
   command.add_option("FILE", options.files, "Files to read; - or none is standard input")->type_name("");
 }
 

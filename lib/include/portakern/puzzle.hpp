@@ -32,6 +32,7 @@ struct ZeroBits {
 /// The digest, read as a big-endian number, is at most this one, which has as many bytes.
 struct Target {
   std::vector<std::uint8_t> bytes{};
+  bool exact = false;  ///< Then no smaller digest passes.
 };
 
 /// The digest has 32 bytes and, read as a little-endian number, is at most this big-endian one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -15,16 +16,23 @@ class Column {
   void end_message() { offsets_.push_back(bytes.size()); }
   /// What has been added since.
   [[nodiscard]] std::span<const std::uint8_t> open_message() const { return std::span(bytes).subspan(offsets_.back()); }
-  void drop_open_message() { bytes.resize(offsets_.back()); }
 
-  [[nodiscard]] bool is_full() const { return bytes.size() >= most_bytes || offsets_.size() > most_messages; }
+  [[nodiscard]] std::size_t count() const { return offsets_.size() - 1; }
+  [[nodiscard]] bool is_full(std::size_t digest_size) const {
+    return bytes.size() + count() * digest_size >= most_bytes || count() >= most_messages;
+  }
 
-  /// The digests of the ended messages, which leave the column.
-  std::vector<std::uint8_t> take_digests(const Device& device, const HashFunction& function) {
-    auto digests = hash(device, function, HostMessages::column(bytes, offsets_));
-    bytes.erase(bytes.begin(), bytes.begin() + static_cast<std::ptrdiff_t>(offsets_.back()));
-    offsets_ = {0};
-    return digests;
+  /// Replaces `digests` by those of the ended messages, and empties the column. With no device, this thread hashes.
+  void take_digests(const Device* device, const HashFunction& function, std::vector<std::uint8_t>& digests) {
+    const std::size_t size = function.digest_size();
+    digests.resize(count() * size);
+    if (device != nullptr && count() > 0) hash(*device, function, HostMessages::column(bytes, offsets_), digests);
+    for (std::size_t i = 0; device == nullptr && i < count(); ++i) {
+      const auto message = std::span(bytes).subspan(offsets_[i], offsets_[i + 1] - offsets_[i]);
+      std::ranges::copy(Hasher(function).update(message).finish(), &digests[i * size]);
+    }
+    bytes.clear();
+    offsets_.resize(1);
   }
 
  private:

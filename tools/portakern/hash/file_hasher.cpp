@@ -10,6 +10,8 @@ namespace {
 
 // Beyond this, reading and hashing on a thread of its own is faster than a place in a batch.
 constexpr std::size_t small_file_size = 64 << 10;
+// One core hashes about this much in the time that a device takes to open.
+constexpr std::uint64_t bytes_worth_a_device = 256 << 20;
 constexpr std::size_t most_waiting_files = 1 << 14;
 
 std::size_t thread_count() {
@@ -19,7 +21,9 @@ std::size_t thread_count() {
 
 }  // namespace
 
-void FileHasher::add(const std::string& path, Report report) {
+void FileHasher::add(const std::string& path, const HashFunction& function, Report report) {
+  if (function.name() != column_function_.name()) hash_column();
+  column_function_ = function;
   File& file = files_.emplace_back(File{std::move(report)});
   try {
     Input input(path);
@@ -30,7 +34,7 @@ void FileHasher::add(const std::string& path, Report report) {
       column_.bytes.insert(column_.bytes.end(), start.begin(), start.end());
       column_.end_message();
     } else {
-      auto task = [this, rest = std::make_shared<Input>(std::move(input)), hasher = Hasher(function_).update(start)] {
+      auto task = [this, rest = std::make_shared<Input>(std::move(input)), hasher = Hasher(function).update(start)] {
         Input closed_at_the_end = std::move(*rest);
         return hash_rest(closed_at_the_end, hasher);
       };
@@ -43,7 +47,7 @@ void FileHasher::add(const std::string& path, Report report) {
   }
 
   // Standard input may be named again, and has one reader at a time.
-  if (path == "-" || column_.is_full() || files_.size() >= most_waiting_files) finish();
+  if (path == "-" || column_.is_full(function.digest_size()) || files_.size() >= most_waiting_files) finish();
   if (large_files_ >= thread_count()) report_until(large_files_ - 1);
   show_progress();
 }
@@ -57,17 +61,26 @@ FileHasher::Digest FileHasher::hash_rest(Input& input, Hasher hasher) {
   return hasher.finish();
 }
 
-// With no large file to leave, this reports everything.
-void FileHasher::report_until(std::size_t large_files_left) {
-  const auto digests = column_.take_digests(device_, function_);
-  const std::size_t size = function_.digest_size();
+// Its files are the last that have no other result.
+void FileHasher::hash_column() {
+  if (column_.count() == 0) return;
+  batched_bytes_ += column_.bytes.size();
+  const bool on_device = device_.was_named() || batched_bytes_ > bytes_worth_a_device;
+  if (on_device) progress_.set_place(device_.get().info().name);
+  Digest digests;
+  column_.take_digests(on_device ? &device_.get() : nullptr, column_function_, digests);
+  const std::size_t size = column_function_.digest_size();
   auto unassigned = std::span(digests);
   for (auto file = files_.rbegin(); !unassigned.empty(); ++file) {
     if (file->error || file->large.valid()) continue;
     file->digest.assign(unassigned.end() - static_cast<std::ptrdiff_t>(size), unassigned.end());
     unassigned = unassigned.first(unassigned.size() - size);
   }
+}
 
+// With no large file to leave, this reports everything.
+void FileHasher::report_until(std::size_t large_files_left) {
+  hash_column();
   for (; !files_.empty(); files_.pop_front()) {
     File& file = files_.front();
     if (file.large.valid()) {

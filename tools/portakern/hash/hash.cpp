@@ -45,27 +45,31 @@ std::uint64_t total_size(const std::vector<std::string>& paths) {
   return total;
 }
 
-bool list_sums(const Device& device, const HashFunction& function, const HashOptions& options, Output& output) {
+bool list_sums(LazyDevice& device, const HashFunction& function, const HashOptions& options, Output& output) {
   bool all_read = true;
   const auto fail = [&](const FileError& error) {
     complain(std::string(error.what()) + (error.is_folder() ? "; -r hashes the files in it" : ""));
     all_read = false;
   };
-  FileHasher hasher(device, function, total_size(options.files));
+  FileHasher hasher(device, total_size(options.files));
   const auto visit = [&](const std::string& path) {
-    hasher.add(path, [&, path](const std::string& digest, const FileError* error) {
-      error != nullptr ? fail(*error) : output.write(sum_line({digest, path}));
+    hasher.add(path, function, [&, path](const std::string& digest, const FileError* error) {
+      error != nullptr ? fail(*error) : output.write(sum_line({digest, path, function.name()}, options));
     });
   };
-  // The list's own digest could never be right. A file that is named, and had content before, is still worth one.
+  // The list's own digest could never be right. A file that is named, and had content before, is still worth one if
+  // the list is added to it, or is of that file alone.
   const auto visit_unless_output = [&](const std::string& path) {
-    if (!output.writes_into(path)) visit(path);
+    if (!output.writes_into(path) && !output.replaces(path)) visit(path);
+  };
+  const auto is_only_output = [&](const std::string& path) {
+    return output.writes_into(path) ? output.was_empty() : options.files.size() > 1 && output.replaces(path);
   };
   for (const std::string& path : options.files) {
     std::error_code unknown;
     if (options.recursive && path != "-" && fs::is_directory(path, unknown)) {
       walk(path, visit_unless_output, fail);
-    } else if (path != "-" && output.writes_into(path) && output.was_empty()) {
+    } else if (path != "-" && is_only_output(path)) {
       complain(fmt::format("warning: {} is the output, and is left out", path));
     } else {
       visit(path);
@@ -76,37 +80,59 @@ bool list_sums(const Device& device, const HashFunction& function, const HashOpt
 }
 
 void print_line_digests(const Device& device, const HashFunction& function, bool hex, Input& input, Output& output) {
+  constexpr std::size_t cached_text_size = 256 << 10;
+  const std::size_t size = function.digest_size();
+  const std::size_t line_size = 2 * size + 1;
+  std::string text((cached_text_size / line_size + 1) * line_size, '\n');
   ProgressLine progress(device, "B");
   hash_lines(device, function, input, hex, progress, [&](std::span<const std::uint8_t> digests) {
-    if (!digests.empty()) progress.clear();
-    for (std::size_t at = 0; at < digests.size(); at += function.digest_size()) {
-      output.write(to_hex(digests.subspan(at, function.digest_size())) + '\n');
+    while (!digests.empty()) {
+      std::size_t used = 0;
+      for (; used < text.size() && !digests.empty(); used += line_size, digests = digests.subspan(size)) {
+        write_hex(digests.first(size), &text[used]);
+      }
+      progress.clear();
+      output.write(std::string_view(text).substr(0, used));
     }
   });
+}
+
+// Runs `take` on each file that can be read, and tells whether all could.
+bool for_each_input(const HashOptions& options, const Output& output, const std::function<void(Input&)>& take) {
+  bool all_read = true;
+  for (const std::string& path : options.files) {
+    try {
+      Input input(path);
+      output.protect_input(input);
+      take(input);
+    } catch (const FileError& error) {
+      if (output.has_failed()) throw;
+      complain(error.what());
+      all_read = false;
+    }
+  }
+  return all_read;
 }
 
 }  // namespace
 
 int run_hash(const HashOptions& options) {
-  const HashFunction function = HashFunction::parse(options.algorithm);
-  const Device device = open_chosen_device(options.device);
-  Output output("-");
-  if (!options.lines && !options.check) return list_sums(device, function, options, output) ? done : negative_answer;
-
-  int status = done;
-  for (const std::string& path : options.files) {
-    try {
-      Input input(path);
-      output.protect_input(input);
-      if (options.lines) print_line_digests(device, function, options.hex, input, output);
-      if (options.check && !check_list(device, function, options, input, output)) status = negative_answer;
-    } catch (const FileError& error) {
-      if (std::ferror(stdout) != 0) throw;
-      complain(error.what());
-      status = negative_answer;
-    }
+  Output output(options.output);
+  HashFunctions functions(options, output);
+  LazyDevice device(options.device);
+  bool all_match = true;
+  const auto take = [&](Input& input) {
+    if (options.lines) print_line_digests(device.get(), functions.chosen(), options.hex, input, output);
+    if (options.check && !check_list(device, functions, options, input, output)) all_match = false;
+  };
+  const bool all_read = options.lines || options.check ? for_each_input(options, output, take)
+                                                       : list_sums(device, functions.chosen(), options, output);
+  if (all_read || !output.is_draft()) {
+    output.commit();
+  } else {
+    complain(fmt::format("{} would not be whole, and is not written", options.output));
   }
-  return status;
+  return all_read && all_match ? done : negative_answer;
 }
 
 }  // namespace portakern::tools

@@ -33,48 +33,49 @@ std::optional<std::string> unescaped(std::string_view text) {
   return path;
 }
 
-// The digest and the path, as they are written.
-std::optional<std::pair<std::string_view, std::string_view>> split(std::string_view line,
-                                                                   const HashFunction& function) {
-  const std::size_t open = line.find('(');
-  if (open != std::string_view::npos && lower_case(trimmed(line.substr(0, open))) == function.name()) {
-    const std::size_t close = line.rfind(')');
-    if (close == std::string_view::npos || close < open) return std::nullopt;
-    const std::string_view rest = trimmed(line.substr(close + 1));
-    if (!rest.starts_with('=')) return std::nullopt;
-    return std::pair(trimmed(rest.substr(1)), line.substr(open + 1, close - open - 1));
+bool is_hex(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+// The parts as they are written. No tag is all hex digits.
+std::optional<ListedSum> split(std::string_view line) {
+  const std::size_t end = line.find_first_of(" \t(");
+  if (end == std::string_view::npos || end == 0) return std::nullopt;
+  const std::string first(line.substr(0, end));
+  if (is_hex(first) && line[end] != '(') {
+    std::string_view path = line.substr(end + 1);
+    if (path.size() > 1 && (path[0] == ' ' || path[0] == '*')) path.remove_prefix(1);
+    return ListedSum{first, std::string(path)};
   }
-  const std::size_t end = line.find_first_of(" \t");
-  if (end == std::string_view::npos) return std::nullopt;
-  std::string_view path = line.substr(end + 1);
-  if (path.size() > 1 && (path[0] == ' ' || path[0] == '*')) path.remove_prefix(1);
-  return std::pair(line.substr(0, end), path);
+  line = trimmed(line.substr(end));
+  const std::size_t close = line.rfind(')');
+  if (!line.starts_with('(') || close == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = trimmed(line.substr(close + 1));
+  if (!rest.starts_with('=')) return std::nullopt;
+  return ListedSum{std::string(trimmed(rest.substr(1))), std::string(line.substr(1, close - 1)), first};
 }
 
 }  // namespace
 
-std::string sum_line(const ListedSum& sum) {
-  const std::string path = escaped(sum.path);
-  return fmt::format("{}{}  {}\n", path == sum.path ? "" : "\\", sum.digest, path);
+std::string sum_line(const ListedSum& sum, const HashOptions& options) {
+  const std::string path = options.zero ? sum.path : escaped(sum.path);
+  const std::string line = options.tag ? fmt::format("{} ({}) = {}", upper_case(sum.tag), path, sum.digest)
+                                       : fmt::format("{} {}{}", sum.digest, options.binary ? '*' : ' ', path);
+  return fmt::format("{}{}{}", path == sum.path ? "" : "\\", line, options.zero ? '\0' : '\n');
 }
 
 std::string result_line(const std::string& path, std::string_view result) {
   return fmt::format("{}: {}\n", path.find('\n') == std::string::npos ? path : '\\' + escaped(path), result);
 }
 
-std::optional<ListedSum> parse_sum_line(std::string_view line, const HashFunction& function) {
+std::optional<ListedSum> parse_sum_line(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
   const bool has_escapes = line.starts_with('\\');
-  const auto parts = split(line.substr(has_escapes ? 1 : 0), function);
-  if (!parts) return std::nullopt;
-  std::string digest = lower_case(parts->first);
-  auto path = has_escapes ? unescaped(parts->second) : std::string(parts->second);
-  if (digest.size() != 2 * function.digest_size() ||
-      digest.find_first_not_of("0123456789abcdef") != std::string::npos || !path || path->empty() ||
-      path->find('\0') != std::string::npos) {
-    return std::nullopt;
-  }
-  return ListedSum{std::move(digest), std::move(*path)};
+  const auto sum = split(line.substr(has_escapes ? 1 : 0));
+  if (!sum || !is_hex(sum->digest)) return std::nullopt;
+  const auto path = has_escapes ? unescaped(sum->path) : sum->path;
+  if (!path || path->empty() || path->find('\0') != std::string::npos) return std::nullopt;
+  return ListedSum{lower_case(sum->digest), *path, sum->tag};
 }
 
 }  // namespace portakern::tools

@@ -27,7 +27,9 @@ std::string description_of(const Puzzle& puzzle) {
                                    : fmt::format("{}:{}", format == NonceFormat::big_endian ? "be" : "le", bytes);
   struct TestText {
     std::string operator()(const ZeroBits& test) const { return fmt::format("zero-bits {}", test.count); }
-    std::string operator()(const Target& test) const { return "target " + to_hex(test.bytes); }
+    std::string operator()(const Target& test) const {
+      return (test.exact ? "equals " : "target ") + to_hex(test.bytes);
+    }
     std::string operator()(const BitcoinTarget& test) const { return "bitcoin " + to_hex(test.bytes); }
     std::string operator()(const AmoveoScore& test) const { return fmt::format("amoveo {}", test.difficulty); }
   };

@@ -26,9 +26,11 @@ inline void declare_search(CLI::App& command, SearchOptions& options) {
   add("--nonce", options.nonce, "ENCODING", "be:BYTES, le:BYTES, decimal or hex");
   auto* zeros = add("--zero-bits", options.zero_bits, "N", "A hit's digest starts with this many zero bits");
   auto* target = add("--target", options.target, "HEX", "A hit's digest is at most this")->excludes(zeros);
-  add("--amoveo", options.amoveo, "DIFFICULTY", "A hit's Amoveo score is above this")->excludes(zeros, target);
+  auto* equals = add("--equals", options.equals, "HEX", "A hit's digest is exactly this")->excludes(zeros, target);
+  add("--amoveo", options.amoveo, "DIFFICULTY", "A hit's Amoveo score is above this")->excludes(zeros, target, equals);
   add("--bitcoin", options.bitcoin, "HEX", "Search the nonce of this 80-byte header")
-      ->excludes("-a", "--prefix", "--prefix-hex", "--suffix", "--suffix-hex", "--nonce", "--zero-bits", "--amoveo");
+      ->excludes("-a", "--prefix", "--prefix-hex", "--suffix", "--suffix-hex", "--nonce", "--zero-bits", "--equals",
+                 "--amoveo");
   add("--from", options.from, "N", "The first nonce; default 0");
   add("--count", options.count, "N", "How many nonces; default all that follow");
   add("--checkpoint", options.checkpoint, "FILE", "Keep the place here, and go on from it");

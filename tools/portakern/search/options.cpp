@@ -48,10 +48,12 @@ Puzzle puzzle_of(const SearchOptions& options) {
     puzzle.test = ZeroBits{count_up_to("--zero-bits", *options.zero_bits, digest_bits)};
   } else if (options.target) {
     puzzle.test = Target{naming("--target", [&] { return parse_hex(*options.target, digest_bits / 8); })};
+  } else if (options.equals) {
+    puzzle.test = Target{naming("--equals", [&] { return parse_hex(*options.equals, digest_bits / 8); }), true};
   } else if (options.amoveo) {
     puzzle.test = AmoveoScore{count_up_to("--amoveo", *options.amoveo, 256 * digest_bits - 1)};
   } else {
-    throw BadArgument("say what a hit is: --zero-bits N, --target HEX or --amoveo DIFFICULTY");
+    throw BadArgument("say what a hit is: --zero-bits N, --target HEX, --equals HEX or --amoveo DIFFICULTY");
   }
   return puzzle;
 }
