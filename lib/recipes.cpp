@@ -27,11 +27,11 @@ std::vector<Family> all_families(AesCore core) {
     families.push_back({std::string(kind->name), {batch_recipe(*kind), hash_sort_recipe()}});
     families.push_back({"search-" + std::string(kind->name), search_recipes(*kind)});
   }
-  Family merkle{"merkle", {hash_sort_recipe()}};
+  Family merkle{"merkle", {hash_sort_recipe(), merkle_nodes_recipe()}};
   for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
     add_recipes({merkle_recipe(scheme), batch_recipe(*merkle_leaf_function(scheme).plan().kind)}, merkle.recipes);
   }
-  const Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};
+  Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};
   Family pi{"pi", integer.recipes};
   pi.recipes.push_back(chudnovsky_recipe());
   Family modular{"modular", {modular_recipe()}};

@@ -19,7 +19,9 @@ Recipe hash_sort_recipe();
 Recipe batch_recipe(const HashKind& kind);
 /// The general one first.
 std::vector<Recipe> search_recipes(const HashKind& kind);
+/// Bitcoin's or RFC 6962's.
 Recipe merkle_recipe(MerkleScheme scheme);
+Recipe merkle_nodes_recipe();
 
 Recipe aes_blocks_recipe(AesCore core);
 Recipe aes_ctr_recipe(AesCore core);

@@ -10,7 +10,7 @@
 namespace portakern::test {
 namespace {
 
-constexpr std::array schemes{MerkleScheme::bitcoin, MerkleScheme::rfc6962};
+constexpr std::array schemes{MerkleScheme::bitcoin, MerkleScheme::rfc6962, MerkleScheme::plain};
 
 std::string plain_root(MerkleScheme scheme, std::span<const std::uint8_t> hashes) {
   std::vector<Bytes> leaves;

@@ -115,7 +115,10 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
     encryptor.finish(tag);
     static_cast<void>(hash(queued, HashFunction::hmac_sha256(iv), column, out.first(64)));
     static_cast<void>(merkle_root(queued, MerkleScheme::rfc6962, Messages::records(in, 8, 100), out.first(32)));
-    static_cast<void>(merkle_tree(queued, MerkleScheme::rfc6962, in));
+    const auto tree = merkle_tree(queued, MerkleScheme::rfc6962, in);
+    const MerkleProofs proofs{32, in.first(8).as<std::uint64_t>(), in.first(32), out.first(160)};
+    static_cast<void>(merkle_prove(queued, MerkleScheme::rfc6962, tree, proofs.indices, out.first(160)));
+    static_cast<void>(merkle_verify(queued, MerkleScheme::rfc6962, proofs, tree.back()));
     x11_cubehash(queued, out);
     limbs::add(queued, words, words, results);
     limbs::multiply(queued, words, words, results);

@@ -113,23 +113,56 @@ KnownHash known_cubehash(const CubeHashParameters& parameters) {
           [parameters](auto message) { return plain_cubehash(message, parameters); }};
 }
 
-Bytes plain_merkle_root(MerkleScheme scheme, std::vector<Bytes> leaf_hashes) {
-  if (leaf_hashes.size() <= 1) return leaf_hashes.empty() ? openssl_sha256({}) : leaf_hashes[0];
-  if (scheme == MerkleScheme::rfc6962) {
-    const auto split = leaf_hashes.begin() + static_cast<std::ptrdiff_t>(std::bit_floor(leaf_hashes.size() - 1));
-    return openssl_sha256(joined(joined({1}, plain_merkle_root(scheme, {leaf_hashes.begin(), split})),
-                                 plain_merkle_root(scheme, {split, leaf_hashes.end()})));
-  }
-  if (leaf_hashes.size() % 2 != 0) leaf_hashes.push_back(leaf_hashes.back());
-  std::vector<Bytes> parents;
-  for (std::size_t i = 0; i < leaf_hashes.size(); i += 2) {
-    parents.push_back(openssl_sha256(openssl_sha256(joined(leaf_hashes[i], leaf_hashes[i + 1]))));
-  }
-  return plain_merkle_root(scheme, parents);
+namespace {
+
+Bytes merkle_digest(MerkleScheme scheme, const std::optional<KnownHash>& hash, std::uint8_t lead, const Bytes& data) {
+  const Bytes message = scheme == MerkleScheme::rfc6962 ? joined({lead}, data) : data;
+  if (hash) return hash->oracle(message);
+  return openssl_sha256(scheme == MerkleScheme::bitcoin ? openssl_sha256(message) : message);
 }
 
-Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data) {
-  return openssl_sha256(scheme == MerkleScheme::bitcoin ? openssl_sha256(data) : joined({0}, data));
+std::vector<Bytes> bitcoin_level(const std::optional<KnownHash>& hash, const std::vector<Bytes>& below) {
+  std::vector<Bytes> parents;
+  for (std::size_t i = 0; i < below.size(); i += 2) {
+    parents.push_back(
+        merkle_digest(MerkleScheme::bitcoin, hash, 1, joined(below[i], below[i + 1 < below.size() ? i + 1 : i])));
+  }
+  return parents;
+}
+
+std::pair<std::vector<Bytes>, std::vector<Bytes>> split_leaves(const std::vector<Bytes>& leaves) {
+  const auto split = leaves.begin() + static_cast<std::ptrdiff_t>(std::bit_floor(leaves.size() - 1));
+  return {{leaves.begin(), split}, {split, leaves.end()}};
+}
+
+}  // namespace
+
+Bytes plain_merkle_root(MerkleScheme scheme, const std::vector<Bytes>& leaf_hashes,
+                        const std::optional<KnownHash>& hash) {
+  if (leaf_hashes.size() <= 1)
+    return leaf_hashes.empty() ? merkle_digest(MerkleScheme::plain, hash, 0, {}) : leaf_hashes[0];
+  if (scheme == MerkleScheme::bitcoin) return plain_merkle_root(scheme, bitcoin_level(hash, leaf_hashes), hash);
+  const auto [left, right] = split_leaves(leaf_hashes);
+  return merkle_digest(scheme, hash, 1,
+                       joined(plain_merkle_root(scheme, left, hash), plain_merkle_root(scheme, right, hash)));
+}
+
+Bytes plain_merkle_proof(MerkleScheme scheme, const std::vector<Bytes>& leaf_hashes, std::size_t index,
+                         const std::optional<KnownHash>& hash) {
+  if (leaf_hashes.size() == 1) return {};
+  if (scheme == MerkleScheme::bitcoin) {
+    return joined(leaf_hashes[std::min(index ^ 1, leaf_hashes.size() - 1)],
+                  plain_merkle_proof(scheme, bitcoin_level(hash, leaf_hashes), index / 2, hash));
+  }
+  const auto [left, right] = split_leaves(leaf_hashes);
+  return index < left.size()
+             ? joined(plain_merkle_proof(scheme, left, index, hash), plain_merkle_root(scheme, right, hash))
+             : joined(plain_merkle_proof(scheme, right, index - left.size(), hash),
+                      plain_merkle_root(scheme, left, hash));
+}
+
+Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data, const std::optional<KnownHash>& hash) {
+  return merkle_digest(scheme, hash, 0, data);
 }
 
 std::uint32_t amoveo_score(const Bytes& digest) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,9 +37,13 @@ KnownHash known_sha512();
 KnownHash known_hmac(const Bytes& key, unsigned bits = 256);
 KnownHash known_cubehash(const CubeHashParameters& parameters = {});
 
-/// By each scheme's own definition: Bitcoin's a level at a time, and RFC 6962's by splitting.
-Bytes plain_merkle_root(MerkleScheme scheme, std::vector<Bytes> leaf_hashes);
-Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data);
+/// By each scheme's own definition: Bitcoin's a level at a time, and the others by splitting, as RFC 6962 does. Each
+/// has its own hash by default.
+Bytes plain_merkle_root(MerkleScheme scheme, const std::vector<Bytes>& leaf_hashes,
+                        const std::optional<KnownHash>& hash = {});
+Bytes plain_merkle_proof(MerkleScheme scheme, const std::vector<Bytes>& leaf_hashes, std::size_t index,
+                         const std::optional<KnownHash>& hash = {});
+Bytes plain_merkle_leaf(MerkleScheme scheme, const Bytes& data, const std::optional<KnownHash>& hash = {});
 
 /// Amoveo's score, a bit at a time.
 std::uint32_t amoveo_score(const Bytes& digest);

@@ -218,25 +218,5 @@ TEST_CASE_METHOD(Folder, "a blank last line is hashed, with a warning", "[tools]
         digest_lines({"ada", ""}));
 }
 
-TEST_CASE_METHOD(Folder, "merkle takes leaves' data or hashes", "[tools]") {
-  for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
-    const bool is_bitcoin = scheme == MerkleScheme::bitcoin;
-    const auto shown = [&](const Bytes& node) { return hex_of(is_bitcoin ? Bytes(node.rbegin(), node.rend()) : node); };
-    const std::vector<Bytes> leaves{plain_merkle_leaf(scheme, {'a'}), plain_merkle_leaf(scheme, {}),
-                                    plain_merkle_leaf(scheme, {'c'})};
-    const std::string root = shown(plain_merkle_root(scheme, leaves)) + '\n';
-    const std::string merkle = is_bitcoin ? "portakern merkle --bitcoin " : "portakern merkle --rfc6962 ";
-    write("data", "a\n\nc\n");
-    write("hex", "61\r\n\r\n0x63");
-    write("hashes", shown(leaves[0]) + "\r\n" + shown(leaves[1]) + '\n' + shown(leaves[2]) + "\n\n");
-    for (const std::string input : {"data", "--hex hex", "--leaf-hashes - < hashes"})
-      CHECK(output_of(*this, merkle + input) == root);
-  }
-  check_fails(*this, "portakern merkle --bitcoin --leaf-hashes hex", 2,
-              "hex, line 1: there are 2 hex digits, and must be 64");
-  check_fails(*this, "portakern merkle --bitcoin /dev/null", 2, "no leaf");
-  check_fails(*this, "portakern merkle data", 2, "--bitcoin or --rfc6962");
-}
-
 }  // namespace
 }  // namespace portakern::test

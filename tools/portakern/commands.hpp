@@ -34,6 +34,9 @@ struct MerkleOptions {
   std::string device;
   bool bitcoin = false;
   bool rfc6962 = false;
+  bool plain = false;
+  std::string algorithm = "sha256";
+  std::optional<std::string> prove;
   bool hex = false;
   bool leaf_hashes = false;
   std::string file = "-";

@@ -41,8 +41,13 @@ void declare_hash(CLI::App& command, HashOptions& options) {
 }
 
 void declare_merkle(CLI::App& command, MerkleOptions& options) {
-  command.add_flag("--bitcoin", options.bitcoin, "Bitcoin's tree, with hashes in block-explorer order");
+  auto* bitcoin = command.add_flag("--bitcoin", options.bitcoin, "Bitcoin's tree, with hashes in block-explorer order");
   command.add_flag("--rfc6962", options.rfc6962, "Certificate Transparency's tree");
+  command.add_flag("--plain", options.plain, "A node is the hash of its two children, and a last odd one moves up");
+  add_algorithm_option(command, options.algorithm);
+  bitcoin->excludes("-a");
+  command.add_option("--prove", options.prove, "Print the siblings on the way up from this leaf, the first being 0")
+      ->type_name("N");
   auto* hex = command.add_flag("--hex", options.hex, "The leaves' data are hex");
   command.add_flag("--leaf-hashes", options.leaf_hashes, "The lines are the leaves' hashes")->excludes(hex);
   command.add_option("FILE", options.file, "A leaf on each line; - or none is standard input")->type_name("");
@@ -112,8 +117,8 @@ int run(int argc, char** argv) {
   int status = done;
   add_command(app, status, "hash", "Hash files or lines, or check a list of sums", "-r photos > photos.sha256",
               declare_hash, run_hash);
-  add_command(app, status, "merkle", "Print a Merkle root", "--bitcoin --leaf-hashes txids.txt", declare_merkle,
-              run_merkle);
+  add_command(app, status, "merkle", "Print a Merkle root, or a proof", "--bitcoin --leaf-hashes txids.txt",
+              declare_merkle, run_merkle);
   add_command(app, status, "search", "Search for a proof of work", "--prefix hello --nonce decimal --zero-bits 24",
               declare_search, run_search);
   add_command(app, status, "mine", "Mine Amoveo", "--url http://localhost:8081", declare_mine, run_mine);

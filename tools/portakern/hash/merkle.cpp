@@ -14,11 +14,11 @@
 namespace portakern::tools {
 namespace {
 
-void add_listed_hashes(Input& input, bool reversed, ProgressLine& progress, MerkleHasher& tree) {
+void add_listed_hashes(Input& input, std::size_t node_size, bool reversed, ProgressLine& progress, MerkleHasher& tree) {
   LineReader reader(input);
   while (const auto line = reader.read_line()) {
     if (trimmed(*line).empty()) continue;
-    const auto parse = [&] { return parse_hex(*line, sizeof(MerkleNode)); };
+    const auto parse = [&] { return parse_hex(*line, node_size); };
     auto leaf = naming([&] { return reader.where(); }, parse);
     if (reversed) std::reverse(leaf.begin(), leaf.end());
     tree.update(leaf);
@@ -26,25 +26,39 @@ void add_listed_hashes(Input& input, bool reversed, ProgressLine& progress, Merk
   }
 }
 
+MerkleFunction function_of(const MerkleOptions& options) {
+  if (std::ranges::count(std::array{options.bitcoin, options.rfc6962, options.plain}, true) != 1) {
+    throw BadArgument("say which tree: --plain, --bitcoin or --rfc6962");
+  }
+  if (options.bitcoin) return MerkleScheme::bitcoin;
+  return {options.plain ? MerkleScheme::plain : MerkleScheme::rfc6962, HashFunction::parse(options.algorithm)};
+}
+
 }  // namespace
 
 int run_merkle(const MerkleOptions& options) {
-  if (options.bitcoin == options.rfc6962) throw BadArgument("say which tree: --bitcoin or --rfc6962");
-  const MerkleScheme scheme = options.bitcoin ? MerkleScheme::bitcoin : MerkleScheme::rfc6962;
+  const MerkleFunction function = function_of(options);
+  std::optional<std::uint64_t> proved_leaf;
+  if (options.prove) proved_leaf = naming("--prove", [&] { return parse_count(*options.prove); });
   const Device device = open_chosen_device(options.device);
   Input input(options.file);
   ProgressLine progress(device, "B");
-  MerkleHasher tree(device, scheme);
+  MerkleHasher tree(device, function, proved_leaf);
   if (options.leaf_hashes) {
-    add_listed_hashes(input, options.bitcoin, progress, tree);
+    add_listed_hashes(input, function.node_size(), options.bitcoin, progress, tree);
   } else {
-    hash_lines(device, merkle_leaf_function(scheme), input, options.hex, progress,
+    hash_lines(device, merkle_leaf_function(function), input, options.hex, progress,
                [&](std::span<const std::uint8_t> hashes) { tree.update(hashes); });
   }
-  MerkleNode root = naming(input.name(), [&] { return tree.finish(); });
-  if (options.bitcoin) std::reverse(root.begin(), root.end());
+  std::vector<std::uint8_t> nodes = naming(input.name(), [&] { return proved_leaf ? tree.proof() : tree.root(); });
+  std::string text;
+  for (std::size_t at = 0; at < nodes.size(); at += function.node_size()) {
+    const auto node = std::span(nodes).subspan(at, function.node_size());
+    if (options.bitcoin) std::ranges::reverse(node);
+    text += to_hex(node) + '\n';
+  }
   progress.clear();
-  Output("-").write(to_hex(root) + '\n');
+  Output("-").write(text);
   return done;
 }
 
