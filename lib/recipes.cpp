@@ -34,6 +34,7 @@ std::vector<Family> all_families(AesCore core) {
   Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};
   Family pi{"pi", integer.recipes};
   pi.recipes.push_back(chudnovsky_recipe());
+  integer.recipes.push_back(divsteps_recipe());
   Family modular{"modular", {modular_recipe()}};
   add_recipes(montgomery_recipes(), modular.recipes);
   families.insert(families.end(), {merkle,

@@ -32,6 +32,7 @@ Recipe limbs_recipe();
 Recipe product_recipe();
 Recipe transform_recipe();
 Recipe decimal_recipe();
+Recipe divsteps_recipe();
 Recipe chudnovsky_recipe();
 Recipe modular_recipe();
 std::vector<Recipe> montgomery_recipes();

@@ -46,9 +46,10 @@ endfunction()
 portakern_tool(portakern_command portakern
   portakern/aes.cpp
   portakern/bench/bench.cpp
+  portakern/calc/batch.cpp
   portakern/calc/batch_reader.cpp
   portakern/calc/calc.cpp
-  portakern/calc/powmod_batch.cpp
+  portakern/calc/operations.cpp
   portakern/hash/check.cpp
   portakern/hash/file_hasher.cpp
   portakern/hash/functions.cpp

@@ -5,6 +5,7 @@
 typedef unsigned char uchar;
 typedef unsigned int uint;
 typedef unsigned long long ulong;
+typedef long long slong;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE)
 #define FUNCTION __device__ __forceinline__

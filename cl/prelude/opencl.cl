@@ -25,6 +25,8 @@
 #endif
 #endif
 
+typedef long slong;  // CUDA's long has 32 bits on Windows.
+
 #define GLOBAL __global
 #define LOCAL __local
 #define LOCAL_ARRAY __local

@@ -35,6 +35,16 @@ double log2_bound(const Integer& number) {
   return (std::log2(leading) + 32 * static_cast<double>(lower_limbs)) * (1 + 1e-15);
 }
 
+void check_modulus(const Integer& modulus) {
+  if (modulus.sign() > 0) return;
+  throw BadArgument(fmt::format("the modulus is {}; it must be 1 or more", modulus.sign() < 0 ? "negative" : "zero"));
+}
+
+void check_bit_length(const Integer& number, std::uint64_t limit, std::string_view role) {
+  if (32 * number.limbs().size() <= limit || number.bit_length() <= limit) return;
+  throw LimitExceeded(fmt::format("{} has {} bits; the limit is {}", role, number.bit_length(), limit));
+}
+
 const Device& common_device(const Integer& a, const Integer& b) {
   if (a.device() != b.device()) {
     throw BadArgument("two Integers of different Devices were combined; move one with to_limbs and from_limbs");

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include <fmt/format.h>
+
 #include <portakern/limbs.hpp>
 
 #include "host/arithmetic.hpp"
@@ -55,6 +57,17 @@ Integer Integer::from_limbs(const Device& device, const View<const std::uint32_t
 Integer Integer::from_word(const Device& device, std::uint64_t magnitude, bool negative) {
   const std::array halves{static_cast<std::uint32_t>(magnitude), static_cast<std::uint32_t>(magnitude >> 32)};
   return from_limbs(device, halves, negative);
+}
+
+std::uint64_t Integer::to_word(std::int64_t lowest, std::uint64_t highest) const {
+  if (limbs_.size() <= 2) {
+    std::array<std::uint32_t, 2> halves{};
+    device_.copy(limbs_, std::span(halves).first(limbs_.size()));
+    const std::uint64_t magnitude = std::uint64_t{halves[1]} << 32 | halves[0];
+    if (magnitude <= (negative_ ? magnitude_of(lowest) : highest)) return negative_ ? 0 - magnitude : magnitude;
+  }
+  const std::string value = limbs_.size() <= 4 ? to_string() : fmt::format("a number of {} bits", bit_length());
+  throw LimitExceeded(fmt::format("{} does not fit a type whose values go from {} to {}", value, lowest, highest));
 }
 
 std::uint64_t Integer::bit_length() const {

@@ -63,6 +63,17 @@ void extract(const Program& program, Operand a, std::int64_t position, const Res
   launch_extraction(program, Batch::single(a), position, 1, result.size(), 0, result);
 }
 
+void launch_combination(const Program& program, const Operand& a, const Operand& b, unsigned table, const Result& out) {
+  program.launch(grid_for(out.size()), kernels::limbs_combine{.a_count = count_of(a),
+                                                              .a = a,
+                                                              .b_count = count_of(b),
+                                                              .b = b,
+                                                              .table = table,
+                                                              .group_limbs = group_limbs,
+                                                              .count = count_of(out),
+                                                              .out = out});
+}
+
 // All longer shifts give the same: zero.
 std::int64_t bounded_shift(std::uint64_t bits) {
   return static_cast<std::int64_t>(std::min<std::uint64_t>(bits, 32 * limbs::max_count));
@@ -89,15 +100,16 @@ std::uint32_t highest_difference(const Program& program, const Operand& a, const
   return 0;
 }
 
-// A carry crosses a whole segment of ones, and the sum is shifted and compared.
+// A carry crosses a whole segment of ones, and the sum is shifted, has a limb inverted, and is compared.
 bool gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const auto ones = device.upload(std::vector<std::uint32_t>(group_limbs + 1, ~0U));
   const auto sum = device.allocate<std::uint32_t>(group_limbs + 2);
   add_or_subtract(program, ones, ones.first(1), false, sum);
   extract(program, sum, -5, sum);
+  launch_combination(program, sum, ones.first(1), 0b0110, sum);
   std::vector<std::uint32_t> expected(sum.size());
-  expected.front() = ~0U << 6;
+  expected.front() = 63;
   expected[1] = 31;
   expected.back() = 32;
   return device.download(sum) == expected && highest_difference(program, sum, ones) == 2 * sum.size() + 1;
@@ -117,6 +129,10 @@ std::uint32_t detail::count_of(const Operand& number) {
 void detail::extract_bits(const Device& device, const Batch& sources, std::int64_t position, std::size_t count,
                           std::size_t limbs, std::size_t stride, const Result& out) {
   launch_extraction(Program(device, limbs_recipe()), sources, position, count, limbs, stride, out);
+}
+
+void detail::combine_bits(const Device& device, const Operand& a, const Operand& b, unsigned table, const Result& out) {
+  launch_combination(Program(device, limbs_recipe()), a, b, table, out);
 }
 
 SegmentedSum::SegmentedSum(const Device& device, const Result& result)

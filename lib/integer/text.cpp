@@ -1,8 +1,11 @@
+#include <algorithm>
+#include <locale>
 #include <ostream>
 #include <utility>
 
 #include <portakern/integer.hpp>
 
+#include "host/arithmetic.hpp"
 #include "lib/integer/checks.hpp"
 #include "lib/integer/decimal.hpp"
 #include "lib/integer/short_integer.hpp"
@@ -19,6 +22,18 @@ Integer magnitude_from(const Device& device, detail::Literal literal) {
   detail::check_integer_fits(device, static_cast<double>(literal.digits.size() - 1 + zeros) * detail::log2_of_ten,
                              "this exponent");
   return magnitude_from(device, std::move(literal)) * pow(Integer(device, 5), zeros) << zeros;
+}
+
+std::string octal_of(const Integer& a, bool shows_base) {
+  if (a.sign() == 0) return "0";
+  std::vector<std::uint32_t> limbs = a.to_limbs();
+  limbs.push_back(0);
+  std::string text = std::string(a.sign() < 0 ? "-" : "") + (shows_base ? "0" : "");
+  for (std::uint64_t digit = detail::divide_up(a.bit_length(), 3); digit-- > 0;) {
+    const std::size_t limb = 3 * digit / 32;
+    text += static_cast<char>('0' + ((std::uint64_t{limbs[limb + 1]} << 32 | limbs[limb]) >> 3 * digit % 32 & 7));
+  }
+  return text;
 }
 
 }  // namespace
@@ -44,7 +59,13 @@ std::string Integer::to_string() const {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Integer& a) {
-  return stream << ((stream.flags() & std::ios::hex) != 0 ? a.to_hex() : a.to_string());
+  const auto has = [&](std::ios::fmtflags flag) { return (stream.flags() & flag) != 0; };
+  if (!has(std::ios::hex)) return stream << (has(std::ios::oct) ? octal_of(a, has(std::ios::showbase)) : a.to_string());
+  std::string text = a.to_hex();
+  if (has(std::ios::uppercase)) {
+    std::ranges::transform(text, text.begin(), [](char c) { return std::toupper(c, std::locale::classic()); });
+  }
+  return stream << text;
 }
 
 std::string Integer::to_hex() const { return ShortInteger{to_limbs(), negative_}.to_hex(); }

@@ -1,5 +1,8 @@
+#include <iomanip>
 #include <limits>
+#include <sstream>
 
+#include <portakern/modular.hpp>
 #include <portakern/short_integer.hpp>
 
 #include "tests/support/catch.hpp"
@@ -16,11 +19,15 @@ void check_pair(const mpz_class& x, const mpz_class& y, std::uint64_t bits) {
   CHECK(equals(a - b, x - y));
   CHECK(equals(a << bits, x << bits));
   CHECK(equals(a >> bits, x >> bits));
+  CHECK(equals(a & b, x & y));
+  CHECK(equals(a | b, x | y));
+  CHECK(equals(a ^ b, x ^ y));
+  CHECK(equals(~a, ~x));
   CHECK(((a <=> b) == order_of(x, y)));
   CHECK(a.bit_length() == (x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2)));
 }
 
-TEST_CASE("Integer adds, subtracts, shifts and compares as GMP does, with all signs") {
+TEST_CASE("Integer adds, subtracts, shifts, masks and compares as GMP does, with all signs") {
   Random random(1);
   for (std::size_t a = 0; a <= 6; ++a) {
     for (std::size_t b = 0; b <= 6; ++b) {
@@ -54,6 +61,66 @@ TEST_CASE("an Integer may be both operands and the result, and zero has no sign"
   CHECK(a == -a);
   CHECK((-a).to_hex() == "0x0");
   CHECK(abs(copy).to_hex() == "0xfedcba9876543210f");
+}
+
+TEST_CASE("an Integer counts, tests and takes built-in integers as one of them does") {
+  Integer a(device(), -1);
+  CHECK((a++ == -1 && !a && ++a == 1 && a && a-- == 1 && --a == -1));
+  CHECK((a &= 0xff0) == 0xff0);
+  CHECK((a |= -0x1000) == -0x10);
+  CHECK((a ^= a - 1) == 0x1f);
+  CHECK(((6 & a) == 6 && (0x21U | a) == 0x3f && (-1L ^ a) == -0x20));
+  CHECK((-(a << 32) & -(a << 33)) == -64 * (std::int64_t{1} << 32));
+  a = 0;
+  CHECK((a.sign() == 0 && a.device() == device()));
+  a = {device(), "35"};
+  CHECK((powmod(a, 65537, 1000) == 875 && powmod(2, a, 1000) == 368 && powmod(3, 5, a) == 33));
+  CHECK((gcd(a, 14) == 7 && gcd(-15, a) == 5 && invert(3, a) == 12 && !invert(a, 7U)));
+  CHECK((divide(a, -4).remainder == 3 && floor_divide(-71, a).quotient == -3));
+}
+
+// A program may have had to write its own.
+Integer gcd(Integer a, const Integer&) { return a = -99; }
+
+TEST_CASE("a program's own gcd is still the one that it calls") {
+  CHECK(gcd(Integer(device(), 4), Integer(device(), 6)) == -99);
+}
+
+template <class T>
+void check_range_of() {
+  for (const T end : {std::numeric_limits<T>::min(), std::numeric_limits<T>::max()}) {
+    const Integer a(device(), end);
+    CHECK(static_cast<T>(a) == end);
+    CHECK_REFUSED(LimitExceeded, static_cast<T>(end > 0 ? a + 1 : a - 1), "does not fit");
+  }
+}
+
+TEST_CASE("an Integer becomes a built-in integer only where it fits, and only if asked") {
+  check_range_of<std::int8_t>();
+  check_range_of<std::uint16_t>();
+  check_range_of<std::int32_t>();
+  check_range_of<std::uint32_t>();
+  check_range_of<std::int64_t>();
+  check_range_of<std::uint64_t>();
+  const Integer vast = Integer(device(), 1) << 1000;
+  CHECK_REFUSED(LimitExceeded, static_cast<int>(vast), "a number of 1001 bits");
+  CHECK((static_cast<bool>(vast) && static_cast<unsigned>(-Integer(device())) == 0));
+  static_assert(!std::is_convertible_v<Integer, int> && !std::is_convertible_v<Integer, bool>);
+}
+
+TEST_CASE("a stream's base, letter case and width are heeded") {
+  const Integer a(device(), -250);
+  std::ostringstream text;
+  text << std::hex << a << ' ' << std::uppercase << a << ' ' << std::oct << a << ' ' << std::showbase << a << ' '
+       << a * 0 << std::dec << std::setw(6) << a;
+  CHECK(text.str() == "-0xfa -0XFA -372 -0372 0  -250");
+  Random random(3);
+  for (std::size_t limbs = 0; limbs < 8; ++limbs) {
+    const mpz_class x = random_value(random, limbs);
+    std::ostringstream octal;
+    octal << std::oct << integer_of(x);
+    CHECK(octal.str() == x.get_str(8));
+  }
 }
 
 TEST_CASE("limbs come in from the host or the device as copies, without their leading zeros") {
@@ -118,10 +185,10 @@ TEST_CASE("a fraction, an ambiguous number and a vast exponent are refused with 
   CHECK_REFUSED(LimitExceeded, Integer(device(), "1e" + std::string(30, '9')), "past the limit");
 }
 
-TEST_CASE("a ShortInteger has up to 4096 bits") {
-  const mpz_class largest = (mpz_class(1) << 4096) - 1;
+TEST_CASE("a ShortInteger is as long as a number of a batch") {
+  const mpz_class largest = (mpz_class(1) << 32 * max_modular_width) - 1;
   const ShortInteger number = ShortInteger::parse('-' + largest.get_str()).value_or(ShortInteger());
-  CHECK((number.negative && number.limbs == Limbs(128, ~0U)));
+  CHECK((number.negative && number.limbs == Limbs(max_modular_width, ~0U)));
   CHECK(number.to_hex() == "-0x" + largest.get_str(16));
   CHECK(!ShortInteger::parse(mpz_class(largest + 1).get_str()));
   CHECK(!ShortInteger::parse("1e999999999999"));

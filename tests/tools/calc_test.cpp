@@ -40,10 +40,31 @@ TEST_CASE_METHOD(Folder, "calc powmod takes one problem, or a line for each", "[
         "0x100\n0x8" + std::string(1099, '0') + '\n');
   check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch - -o out", 2,
               "line 2: the modulus is zero");
-  check_fails(*this, "echo 1 -2 3 | portakern calc powmod --batch -", 2, "line 1: the exponent is negative");
   check_fails(*this, "echo 1 2 | portakern calc powmod --batch -", 2, "line 1: give a base, an exponent and a modulus");
   check_fails(*this, "echo 1 2 ff | portakern calc powmod --batch -", 2, "line 1: modulus: 'f' at position 1");
-  check_fails(*this, "portakern calc add --batch lines", 2, "--batch is for powmod");
+  check_fails(*this, "portakern calc add --batch lines", 2, "no operation for --batch; give one of: powmod mulmod");
+}
+
+TEST_CASE_METHOD(Folder, "calc has Python's bitwise operations, gcd, inverses and a prime test", "[tools]") {
+  CHECK(output_of(*this, "for op in and or xor gcd; do portakern calc $op -12 90; done") == "80\n-2\n-82\n6\n");
+  CHECK(
+      output_of(*this, "portakern calc invert -3 10; portakern calc powmod 7 -2 1000; portakern calc mulmod -3 5 7") ==
+      "3\n449\n6\n");
+  CHECK(output_of(*this, "portakern calc --hex isprime 1000003; portakern calc isprime 2047") == "1\n0\n");
+  check_fails(*this, "portakern calc invert 6 9 -o out", 1, "no inverse");
+  check_fails(*this, "portakern calc powmod 6 -1 9", 1, "no inverse");
+  check_fails(*this, "portakern calc invert 6 0", 2, "the modulus is zero");
+  check_fails(*this, "portakern calc mulmod 6 2 -5", 2, "the modulus is negative");
+  CHECK(names().empty());
+}
+
+TEST_CASE_METHOD(Folder, "each modular operation takes a batch", "[tools]") {
+  const auto batch = [&](const std::string& operation, const std::string& lines) {
+    write("lines", lines);
+    return output_of(*this, "portakern calc " + operation + " --batch lines");
+  };
+  CHECK(batch("powmod", "7 -2 1000\n6 -1 9\n2 3 5\n") == "449\nnone\n3\n");
+  CHECK(batch("mulmod", "3 5 7\n-3 5 7\n1e100 1e100 7\n0 0 1\n") == "1\n6\n2\n0\n");
 }
 
 TEST_CASE_METHOD(Folder, "calc takes numbers as bc, spreadsheets and pipes give them", "[tools]") {
@@ -89,7 +110,7 @@ TEST_CASE_METHOD(Folder, "calc names what is wrong", "[tools]") {
   check_fails(*this, "portakern calc --hex add @bad 1", 2, "bad: 'x' at line 2, position 3");
   check_fails(*this, "portakern calc --hex add @missing 1", 1, "cannot read missing");
   check_fails(*this, "portakern calc --hex add 1", 2, "takes 2 operands");
-  check_fails(*this, "portakern calc --hex xor 1 2", 2, "add sub");
+  check_fails(*this, "portakern calc --hex nand 1 2", 2, "add sub");
   check_fails(*this, "portakern calc --hex shl 1 -1", 2, "negative");
   check_fails(*this, "portakern calc --hex shl 1 1000000000000000 -o out", 2, "1000000000000001 bits");
   CHECK(names() == std::vector<std::string>{"bad"});

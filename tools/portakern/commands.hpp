@@ -100,7 +100,7 @@ struct CalcOptions {
   std::optional<std::string> batch;
 };
 int run_calc(const CalcOptions& options);
-int run_powmod_batch(const CalcOptions& options);
+int run_calc_batch(const CalcOptions& options);
 
 struct PiOptions {
   std::string device;

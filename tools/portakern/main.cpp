@@ -87,13 +87,14 @@ void declare_calc(CLI::App& command, CalcOptions& options) {
   command.add_option("-o,--output", options.output, "Default: standard output")->type_name("FILE");
   command
       .add_option("OP", options.operation,
-                  "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, sqrt, pow, powmod")
+                  "add sub mul, div rem (as C++), fdiv mod (as Python), shl shr, and or xor, sqrt, pow, powmod, "
+                  "mulmod, invert, gcd, isprime")
       ->type_name("")
       ->required();
   auto* operands =
       command.add_option("OPERAND", options.operands, "Such as 12, 7e+21 or 0xff; @FILE; or - for standard input")
           ->type_name("");
-  command.add_option("--batch", options.batch, "powmod: a base, an exponent and a modulus on each line")
+  command.add_option("--batch", options.batch, "From powmod on: the operands of one item on each line")
       ->type_name("FILE")
       ->excludes(operands);
 }

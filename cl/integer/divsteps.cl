@@ -1,0 +1,106 @@
+#pragma once
+
+// The divsteps of Bernstein and Yang, for an odd f. A step takes (delta, f, g) to (1 - delta, g, (g - f) / 2) if delta
+// is positive and g is odd, and else to (1 + delta, f, (g + (g mod 2) f) / 2). The low n bits of f and g decide n
+// steps.
+//
+// Numbers here have signed digits that may pass their 29 bits a little, so that no carry runs further than two digits.
+
+#include "cl/integer/divstep_digits.cl"
+#include "cl/integer/limbs.cl"
+
+// The steps of a round take f and g to (u f + v g) / 2^29 and (q f + r g) / 2^29. |u| + |v| and |q| + |r| are at most
+// 2^29.
+typedef struct {
+  int u;
+  int v;
+  int q;
+  int r;
+} RoundMatrix;
+
+FUNCTION RoundMatrix run_round(int* delta, uint f, uint g) {
+  RoundMatrix m = {1, 0, 0, 1};
+  uint left = divstep_digit_bits;
+  NO_UNROLL
+  while (true) {
+    const uint bounded = g | 1u << left;
+    const uint halvings = 31 - leading_zeros(bounded & (0 - bounded));
+    g >>= halvings;
+    m.u *= 1 << halvings;
+    m.v *= 1 << halvings;
+    *delta += (int)halvings;
+    left -= halvings;
+    if (left == 0) return m;
+    if (*delta > 0) {
+      const RoundMatrix swapped = {m.q, m.r, -m.u, -m.v};
+      const uint old_f = f;
+      m = swapped;
+      f = g;
+      g = 0 - old_f;
+      *delta = -*delta;
+    }
+    g += f;
+    m.q += m.u;
+    m.r += m.v;
+  }
+}
+
+// Digits `begin` to `end` - 1 of a x + b y. A sum of two products is cut in three, for its own digit and the next two.
+// So no digit passes 2^30, and those below the lowest one bit are exactly zero.
+FUNCTION void combine_digits(int a, LOCAL const int* x, int b, LOCAL const int* y, uint begin, uint end,
+                             LOCAL int* out) {
+  int for_this = 0;
+  int for_next = 0;
+  for (uint i = max(begin, 2u) - 2; i < end; ++i) {
+    const slong sum = (slong)a * x[i] + (slong)b * y[i];
+    if (i >= begin) out[i] = for_this + (int)(sum & divstep_digit_mask);
+    for_this = for_next + (int)(sum >> divstep_digit_bits & divstep_digit_mask);
+    for_next = (int)(sum >> 2 * divstep_digit_bits);
+  }
+}
+
+FUNCTION int load_digit(GLOBAL const uint* limbs, uint count, uint is_negative, uint index) {
+  const uint bit = index * divstep_digit_bits;
+  const uint word = funnel_right(load_limb(limbs, count, bit / 32 + 1), load_limb(limbs, count, bit / 32), bit % 32);
+  return (is_negative != 0 ? -1 : 1) * (int)(word & divstep_digit_mask);
+}
+
+// One group runs `digits` - 1 rounds. `out` gets the entries u, v, q and r of their matrix, modulo 2^(29 digits), and
+// then delta.
+//
+// f and g are never divided, so each round finds their low bits one digit higher, and treats them as a third column.
+KERNEL void run_divsteps(ulong first_group, uint delta, uint digits, uint f_is_negative, uint f_count,
+                         GLOBAL const uint* f, ulong f_offset, uint g_is_negative, uint g_count, GLOBAL const uint* g,
+                         ulong g_offset, GLOBAL uint* out, ulong out_offset) {
+  LOCAL_ARRAY int rows[2][2][3][most_divstep_digits];  // u, v, f and q, r, g: before and after a round, by turns.
+  (void)first_group;
+  const uint run = (digits + GROUP_SIZE - 1) / GROUP_SIZE;
+  const uint begin = local_index() * run;
+  const uint end = min(begin + run, digits);
+  for (uint i = begin; i < end; ++i) {
+    rows[0][0][0][i] = rows[0][1][1][i] = i == 0 ? 1 : 0;
+    rows[0][0][1][i] = rows[0][1][0][i] = 0;
+    rows[0][0][2][i] = load_digit(f + f_offset, f_count, f_is_negative, i);
+    rows[0][1][2][i] = load_digit(g + g_offset, g_count, g_is_negative, i);
+  }
+  group_barrier();
+
+  int next_delta = (int)delta;
+  NO_UNROLL
+  for (uint done = 0; done + 1 < digits; ++done) {
+    const uint now = done % 2;
+    const RoundMatrix m = run_round(&next_delta, (uint)rows[now][0][2][done], (uint)rows[now][1][2][done]);
+    UNROLL
+    for (uint column = 0; column < 3; ++column) {
+      combine_digits(m.u, rows[now][0][column], m.v, rows[now][1][column], begin, end, rows[1 - now][0][column]);
+      combine_digits(m.q, rows[now][0][column], m.r, rows[now][1][column], begin, end, rows[1 - now][1][column]);
+    }
+    group_barrier();
+  }
+
+  out += out_offset;
+  for (uint entry = 0; entry < 4; ++entry) {
+    for (uint i = begin; i < end; ++i) out[entry * digits + i] = (uint)rows[(digits - 1) % 2][entry / 2][entry % 2][i];
+  }
+  if (local_index() == 0) out[4 * digits] = (uint)next_delta;
+}
