@@ -5,7 +5,7 @@
 
 #include <portakern/merkle.hpp>
 
-#include "lib/hash/plan.hpp"
+#include "lib/hash/tree.hpp"
 
 namespace portakern::detail {
 
@@ -25,6 +25,7 @@ std::vector<Family> all_families(AesCore core) {
   std::vector<Family> families;
   for (const HashKind* kind : hash_kinds()) {
     families.push_back({std::string(kind->name), {batch_recipe(*kind), hash_sort_recipe()}});
+    if (kind->tree != nullptr) add_recipes({kind->tree->recipe(), scan_recipe()}, families.back().recipes);
     families.push_back({"search-" + std::string(kind->name), search_recipes(*kind)});
   }
   Family merkle{"merkle", {hash_sort_recipe(), merkle_nodes_recipe()}};

@@ -4,7 +4,7 @@ if(NOT portakern_can_test)
 endif()
 
 add_library(portakern_test_support STATIC support/aes.cpp support/fixtures.cpp support/jobs.cpp support/oracles.cpp
-                                          support/simulator.cpp support/test_backend.cpp)
+                                          support/plain_hashes.cpp support/simulator.cpp support/test_backend.cpp)
 target_link_libraries(portakern_test_support PUBLIC portakern PRIVATE OpenSSL::Crypto)
 
 add_executable(portakern-test-child host/child.cpp)

@@ -41,6 +41,7 @@ need_for_tests() {
   need catch2 has_catch2
   need pkg-config command -v pkg-config
   need openssl command -v openssl
+  need b3sum command -v b3sum
   need libssl-dev has_header openssl/evp.h
   need libgmp-dev has_header gmpxx.h
 }

@@ -20,8 +20,11 @@ typedef struct {
   ulong longest;      // Each record's size, or a bound on a column's messages.
   ulong base;         // The offset of the first byte.
   ulong last_offset;  // The greatest that is valid.
+  ulong first_validity_bit;
   uint offset_words;
   uint has_bit_lengths;
+  uint whole_bytes_only;  // The hash has no meaning for other bit lengths.
+  uint has_validity;
 } HashLayout;
 
 // Messages are sorted into buckets by their count of blocks, the longest first. Bucket 0 has the long messages.

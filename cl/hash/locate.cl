@@ -2,23 +2,29 @@
 
 #include "cl/hash/jobs.cl"
 
+// As in Arrow, each byte's lowest bit comes first, and a null has 0.
+FUNCTION bool is_null(const HashLayout* layout, GLOBAL const uchar* validity, ulong index) {
+  const ulong bit = layout->first_validity_bit + index;
+  return layout->has_validity != 0 && (validity[bit / 8] >> bit % 8 & 1) == 0;
+}
+
 // Judges one message of a batch. `end` is the next message's offset, and `bits` counts only with bit lengths.
-// A bad message becomes an empty job for no digest.
-FUNCTION HashJob hash_job_for(const HashLayout* layout, ulong index, ulong start, ulong end, ulong bits) {
+// A bad message becomes an empty job for no digest. A null becomes an empty one too, and only its offsets can be bad.
+FUNCTION HashJob hash_job_for(const HashLayout* layout, ulong index, ulong start, ulong end, ulong bits, bool null) {
   HashJob job = {index * layout->stride, 8 * layout->longest, index};
-  bool good = true;
+  bool in_order = true;
+  bool fits = true;
   if (layout->offset_words != 0) {
-    good = layout->base <= start && start <= end && end <= layout->last_offset && end - start <= layout->longest;
+    in_order = layout->base <= start && start <= end && end <= layout->last_offset;
+    fits = end - start <= layout->longest;
     job.start = start - layout->base;
     job.bits = 8 * (end - start);
   }
   if (layout->has_bit_lengths != 0) {
-    good = good && bits <= job.bits;
+    fits = fits && bits <= job.bits && (layout->whole_bytes_only == 0 || bits % 8 == 0);
     job.bits = bits;
   }
-  if (!good) {
-    job.start = job.bits = 0;
-    job.index = NO_MESSAGE;
-  }
+  if (!in_order || !fits || null) job.start = job.bits = 0;
+  if (!in_order || (!fits && !null)) job.index = NO_MESSAGE;
   return job;
 }

@@ -9,10 +9,11 @@ namespace portakern::detail {
 /// A message of `size` bytes has (size + this) / block_bytes + 1 blocks, or one fewer.
 unsigned overhead_of(const HashPlan& plan);
 
-/// The size of the longest message that one launch takes whole. Any longer one is called long.
+/// The size of the longest message that one lane takes whole, in one launch. Any longer one is called long.
 std::size_t longest_short_message(const Device& device, const HashPlan& plan);
 
-core::HashLayout layout_of(const MessageShape& shape, std::size_t size, bool has_bit_lengths, std::uint64_t base = 0);
+core::HashLayout layout_of(const HashPlan& plan, const Messages::Parts& messages);
+core::HashLayout layout_of(const HashPlan& plan, const HostMessages::Parts& messages);
 [[noreturn]] void refuse_message(const core::HashLayout& layout, std::size_t index);
 void check_digests_size(const HashFunction& function, std::size_t count, std::size_t size);
 

@@ -4,6 +4,7 @@
 
 #include "host/staging.hpp"
 #include "lib/hash/state.hpp"
+#include "lib/hash/tree.hpp"
 
 namespace portakern {
 
@@ -33,6 +34,16 @@ void HashState::update(std::span<const std::uint8_t> bytes) {
   const std::size_t whole = (bytes.size() - std::min(held, bytes.size())) / block_bytes * block_bytes;
   if (whole > 0) take_blocks(bytes.first(whole));
   pending_.insert(pending_.end(), bytes.begin() + static_cast<std::ptrdiff_t>(whole), bytes.end());
+}
+
+void HashState::add_subtree(unsigned height, std::span<const std::uint8_t> node) {
+  const HashPlan& plan = function_.plan();
+  plan.kind->on_host.compress(plan, words_, blocks_, pending_);
+  blocks_ += pending_.size() / plan.block_bytes();
+  pending_.clear();
+  const std::size_t chunk_blocks = plan.kind->tree->chunk_bytes / plan.block_bytes();
+  plan.kind->tree->add_subtree(plan, words_, blocks_ / chunk_blocks, height, node);
+  blocks_ += chunk_blocks << height;
 }
 
 std::uint64_t HashState::bits_with(std::size_t rest) const {
@@ -73,9 +84,23 @@ Hasher& Hasher::update(std::string_view text) {
 Hasher& Hasher::update(const Device& device, const View<const std::uint8_t>& bytes) {
   constexpr std::size_t piece_size = std::size_t{1} << 20;
   auto advanced = std::make_unique<HashState>(*state_);  // So that a fault of the device changes nothing.
-  read_in_pieces(device.runtime(), bytes.region(), piece_size, [&](std::span<const std::byte> piece) {
-    advanced->update({reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size()});
-  });
+  if (suits_tree_kernels(state_->plan(), bytes.size())) {
+    update_tree(*advanced, device, bytes);
+  } else {
+    read_in_pieces(device.runtime(), bytes.region(), piece_size, [&](std::span<const std::byte> piece) {
+      advanced->update({reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size()});
+    });
+  }
+  state_ = std::move(advanced);
+  return *this;
+}
+
+Hasher& Hasher::update(const Device& device, std::span<const std::uint8_t> bytes) {
+  if (!suits_tree_kernels(state_->plan(), bytes.size())) return update(bytes);
+  auto advanced = std::make_unique<HashState>(*state_);
+  Pipeline pipeline(device);
+  update_tree(*advanced, device, pipeline, bytes);
+  pipeline.finish();
   state_ = std::move(advanced);
   return *this;
 }
@@ -84,6 +109,9 @@ std::vector<std::uint8_t> Hasher::finish() const { return state_->digest({}); }
 
 std::vector<std::uint8_t> Hasher::finish(std::uint8_t last_byte, unsigned bits) const {
   if (bits > 7) throw BadArgument(fmt::format("a last byte of {} bits was given; it can have 0 to 7", bits));
+  if (bits != 0 && !state_->plan().kind->takes_bits) {
+    throw BadArgument(fmt::format("a last byte of {} bits was given; {} takes whole bytes", bits, state_->plan().name));
+  }
   return state_->digest({&last_byte, 1}, 8 - bits);
 }
 

@@ -9,6 +9,7 @@
 #include "lib/hash/engine.hpp"
 #include "lib/hash/speeds.hpp"
 #include "lib/hash/state.hpp"
+#include "lib/hash/tree.hpp"
 
 namespace portakern {
 
@@ -19,23 +20,23 @@ namespace {
 // A message's offset, its bit length and its job.
 constexpr std::size_t bookkeeping_size = 40;
 
-// Streams a batch's short messages through the device, while the host's cores hash the long ones.
+// Streams a batch's short messages through the device, while the host's cores hash the long ones. A tree hash's long messages
+// go through the device too, one after another.
 class HostRun {
  public:
   HostRun(const Device& device, const HashFunction& function, const HostMessages::Parts& messages)
       : device_(device),
         function_(function),
         messages_(messages),
-        layout_(layout_of(messages.shape, messages.bytes.size(), !messages.bit_lengths.empty())),
+        layout_(layout_of(function.plan(), messages)),
         pipeline_(device),
-        longest_short_(std::min(longest_short_message(device, function.plan()),
-                                HashSpeeds::of(device, function).longest_to_stream(pipeline_.chunk_size()))) {}
+        longest_short_(longest_to_stream()) {}
 
   // Whether writing `digests` would change what is still to be read.
   [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {
     const auto starts_at = [&](const auto& input) { return check_overlap(input, digests); };
     const auto listed = std::ranges::count_if(messages_.list, starts_at);
-    return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) + listed > 0;
+    return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) + starts_at(messages_.validity) + listed > 0;
   }
 
   void hash_into(std::span<std::uint8_t> digests) {
@@ -43,19 +44,33 @@ class HostRun {
     words_ = send_words(device_, function_.plan(), function_.plan().words);
     const auto hash_long = [&](std::size_t i) {
       const std::size_t index = long_ones[i];
+      if (is_null(index)) return;
       const std::uint64_t bits = bits_of(index);
       HashState state(function_);
-      state.update(bytes_of(index).first(bits / 8));
+      const auto bytes = bytes_of(index).first(bits / 8);
+      suits_tree_kernels(function_.plan(), bytes.size()) ? update_tree(state, device_, pipeline_, bytes) : state.update(bytes);
       const auto last = bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
       std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
     };
-    run_in_parallel(long_ones.size(), hash_long, [&] {
+    run_in_parallel(is_tree() ? 0 : long_ones.size(), hash_long, [&] {
       if (long_ones.size() < layout_.count) stream(digests);
+      for (std::size_t i = 0; is_tree() && i < long_ones.size(); ++i) hash_long(i);
       pipeline_.finish();
     });
+    for (std::size_t i = 0; layout_.has_validity != 0 && i < layout_.count; ++i) {
+      if (is_null(i)) std::fill_n(&digests[i * function_.digest_size()], function_.digest_size(), 0);
+    }
   }
 
  private:
+  [[nodiscard]] std::size_t longest_to_stream() const {
+    if (is_tree()) return pipeline_.chunk_size();
+    return std::min(longest_short_message(device_, function_.plan()),
+                    HashSpeeds::of(device_, function_).longest_to_stream(pipeline_.chunk_size()));
+  }
+
+  [[nodiscard]] bool is_tree() const { return function_.plan().kind->tree != nullptr; }
+  [[nodiscard]] bool is_null(std::size_t index) const { return core::is_null(&layout_, messages_.validity.data(), index); }
   [[nodiscard]] bool is_list() const { return !messages_.list.empty(); }
   [[nodiscard]] bool is_records() const { return !is_list() && layout_.offset_words == 0; }
 
@@ -77,17 +92,17 @@ class HostRun {
     return layout_.has_bit_lengths != 0 ? messages_.bit_lengths[index] : 8 * bytes_of(index).size();
   }
 
-  [[nodiscard]] bool is_long(std::size_t index) const { return bytes_of(index).size() > longest_short_; }
+  [[nodiscard]] bool is_long(std::size_t index) const { return !digest_fits_chunk_ || bytes_of(index).size() > longest_short_; }
 
   // Checks every message too.
   [[nodiscard]] std::vector<std::size_t> find_long_messages() const {
     std::vector<std::size_t> indices;
-    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_) return indices;
+    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_ && digest_fits_chunk_) return indices;
     core::HashLayout layout = layout_;
     for (std::size_t i = 0; i < layout.count; ++i) {
       if (is_list()) layout.longest = messages_.list[i].size();
       const std::uint64_t bits = layout.has_bit_lengths != 0 ? messages_.bit_lengths[i] : 0;
-      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits).index != i) refuse_message(layout_, i);
+      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits, is_null(i)).index != i) refuse_message(layout_, i);
       if (is_long(i)) indices.push_back(i);
     }
     return indices;
@@ -172,8 +187,9 @@ class HostRun {
     pipeline_.push_packed(bytes_at + offsets.back(), pack, output.size(), work, unpack);
   }
 
-  void queue(const Messages::Parts& chunk, const View<std::uint8_t>& digests) const {
-    static_cast<void>(hash_batch(device_, function_, words_, chunk, digests));  // The host has checked them all.
+  void queue(Messages::Parts chunk, const View<std::uint8_t>& digests) const {
+    chunk.is_checked = true;  // But for the bit length of a null, whose digest is dropped.
+    static_cast<void>(hash_batch(device_, function_, words_, chunk, digests));
   }
 
   const Device& device_;
@@ -183,6 +199,7 @@ class HostRun {
   View<const std::uint32_t> words_;
   Pipeline pipeline_;
   std::size_t longest_short_;
+  bool digest_fits_chunk_ = function_.digest_size() <= pipeline_.chunk_size();
 };
 
 }  // namespace

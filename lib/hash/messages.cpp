@@ -17,6 +17,31 @@ void check_bit_lengths(std::size_t lengths, std::size_t messages) {
   }
 }
 
+void check_validity(std::size_t bytes, std::size_t offset, std::size_t messages) {
+  if (bytes > 0 && (offset > 8 * bytes || messages > 8 * bytes - offset)) {
+    throw BadArgument(fmt::format("the validity bits have {} bytes, too few for {} messages from bit {}", bytes, messages, offset));
+  }
+}
+
+template <class Parts>
+core::HashLayout layout_from(const HashPlan& plan, const Parts& messages, std::uint64_t base) {
+  const MessageShape& shape = messages.shape;
+  // Read without its sign, a negative offset is past this.
+  const std::uint64_t greatest = shape.signed_offsets && shape.offset_size == 4
+                                     ? std::numeric_limits<std::int32_t>::max()
+                                     : std::numeric_limits<std::int64_t>::max();
+  return {.count = shape.count,
+          .stride = shape.stride,
+          .longest = std::min(shape.longest, messages.bytes.size()),
+          .base = base,
+          .last_offset = std::min(base + messages.bytes.size(), greatest),
+          .first_validity_bit = shape.first_validity_bit,
+          .offset_words = static_cast<std::uint32_t>(shape.offset_size / 4),
+          .has_bit_lengths = messages.bit_lengths.empty() ? 0U : 1U,
+          .whole_bytes_only = plan.kind->takes_bits ? 0U : 1U,
+          .has_validity = messages.validity.empty() ? 0U : 1U};
+}
+
 }  // namespace
 
 MessageShape detail::shape_of_records(std::size_t bytes, std::size_t count, std::size_t size, std::size_t stride) {
@@ -46,19 +71,28 @@ HostMessages HostMessages::with_bit_lengths(std::span<const std::uint64_t> bits)
   return cut;
 }
 
-core::HashLayout detail::layout_of(const MessageShape& shape, std::size_t size, bool has_bit_lengths,
-                                   std::uint64_t base) {
-  // Read without its sign, a negative offset is past this.
-  const std::uint64_t greatest = shape.signed_offsets && shape.offset_size == 4
-                                     ? std::numeric_limits<std::int32_t>::max()
-                                     : std::numeric_limits<std::int64_t>::max();
-  return {shape.count,
-          shape.stride,
-          std::min(shape.longest, size),
-          base,
-          std::min(base + size, greatest),
-          static_cast<std::uint32_t>(shape.offset_size / 4),
-          has_bit_lengths ? 1U : 0U};
+Messages Messages::with_validity(const View<const std::uint8_t>& bits, std::size_t offset) const {
+  check_validity(bits.size(), offset, count());
+  Messages nullable = *this;
+  nullable.parts_.validity = bits;
+  nullable.parts_.shape.first_validity_bit = offset;
+  return nullable;
+}
+
+HostMessages HostMessages::with_validity(std::span<const std::uint8_t> bits, std::size_t offset) const {
+  check_validity(bits.size(), offset, count());
+  HostMessages nullable = *this;
+  nullable.parts_.validity = bits;
+  nullable.parts_.shape.first_validity_bit = offset;
+  return nullable;
+}
+
+core::HashLayout detail::layout_of(const HashPlan& plan, const Messages::Parts& messages) {
+  return layout_from(plan, messages, messages.base);
+}
+
+core::HashLayout detail::layout_of(const HashPlan& plan, const HostMessages::Parts& messages) {
+  return layout_from(plan, messages, 0);
 }
 
 void detail::refuse_message(const core::HashLayout& layout, std::size_t index) {
@@ -69,6 +103,7 @@ void detail::refuse_message(const core::HashLayout& layout, std::size_t index) {
   }
   if (layout.has_bit_lengths != 0) {
     causes += fmt::format("{}its bit length is more than its bytes hold", causes.empty() ? "" : ", or ");
+    if (layout.whole_bytes_only != 0) causes += ", or no multiple of 8, as this hash needs";
   }
   throw BadArgument(fmt::format("item {} of the batch is bad: {}", index, causes));
 }

@@ -35,6 +35,8 @@ struct HostEngine {
                                       const HashWords& words, std::uint64_t bits);
 };
 
+struct TreeEngine;
+
 /// One hash, with all its parameters left open. The engines make their programs of this alone.
 struct HashKind {
   std::string_view name;
@@ -45,6 +47,8 @@ struct HashKind {
   std::string_view spellings;
   /// For the known answers: one that takes many of its paths.
   HashFunction (*sample)();
+  bool takes_bits = true;  ///< A message may end within a byte.
+  const TreeEngine* tree = nullptr;
 };
 
 /// Every hash of the library.

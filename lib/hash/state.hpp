@@ -10,7 +10,10 @@ class HashState {
   explicit HashState(const HashFunction& function);
 
   void update(std::span<const std::uint8_t> bytes);
+  /// For a tree hash that is at a chunk's end: takes in 2^height chunks, given their node. More must follow.
+  void add_subtree(unsigned height, std::span<const std::uint8_t> node);
 
+  [[nodiscard]] const HashPlan& plan() const { return function_.plan(); }
   [[nodiscard]] const HashWords& words() const { return words_; }
   [[nodiscard]] std::uint64_t blocks() const { return blocks_; }
   /// The bytes after those blocks.

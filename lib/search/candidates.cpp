@@ -28,14 +28,15 @@ Searcher::Candidates DeviceSearcher::find(std::uint64_t from, std::uint32_t coun
     const std::uint64_t next = from + done;
     if (!segment_ || next < segment_->first || next > segment_->last) {
       Segment segment(puzzle_, next);
-      const HashPlan& plan = puzzle_.given().function.plan();
+      const HashPlan& plan = segment.plan;
       segment_.reset();
-      if (words_.empty()) words_ = send_words(device_, plan, plan.words);
-      HashWords both(segment.entries.begin(), segment.entries.end());
-      both.insert(both.end(), segment.start.words().begin(), segment.start.words().end());
-      const auto sent = send_words(device_, plan, both);
+      HashWords all(segment.entries.begin(), segment.entries.end());
+      all.insert(all.end(), plan.words.begin(), plan.words.end());
+      all.insert(all.end(), segment.start.words().begin(), segment.start.words().end());
+      const auto sent = send_words(device_, plan, all);
       entries_ = sent.first(segment.entries.size()).as<std::uint8_t>();
-      start_ = sent.subview(segment.entries.size());
+      words_ = sent.subview(segment.entries.size(), plan.words.size());
+      start_ = sent.subview(segment.entries.size() + plan.words.size());
       segment_ = std::move(segment);
     }
     auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(segment_->last - next, count - done - 1) + 1);
@@ -61,7 +62,7 @@ std::uint32_t DeviceSearcher::pass_blocks() const {
 
 void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
                             const View<std::uint32_t>& found) const {
-  const HashPlan& plan = puzzle_.given().function.plan();
+  const HashPlan& plan = segment.plan;
   const std::uint32_t blocks = segment.shape.blocks;
   const Program program = program_ ? *program_ : Program(device_, recipe_for(plan, segment));
   const std::uint32_t step = std::min(segment.shape.radix, 16U);

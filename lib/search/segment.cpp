@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "host/arithmetic.hpp"
+#include "lib/hash/tree.hpp"
 
 namespace portakern::detail {
 namespace {
@@ -14,8 +15,7 @@ std::uint64_t power(std::uint64_t base, std::size_t exponent) {
 
 }  // namespace
 
-Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) : start(puzzle.after_prefix()) {
-  const HashPlan& plan = puzzle.given().function.plan();
+Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) : plan(puzzle.given().function.plan()), start(puzzle.after_prefix()) {
   const NonceFormat format = puzzle.given().nonce.format;
   const bool lowest_first = format == NonceFormat::little_endian;
   const std::uint32_t radix = format == NonceFormat::decimal ? 10 : format == NonceFormat::hex ? 16 : 256;
@@ -33,6 +33,7 @@ Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) : start(puzzl
   rest.erase(rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(fixed_symbols));
   std::fill_n(rest.begin(), symbols, is_text ? '0' : '\0');
   rest.insert(rest.end(), puzzle.given().suffix.begin(), puzzle.given().suffix.end());
+  if (plan.kind->tree != nullptr) plan = plan.kind->tree->fix_constant_chunks(plan, start, rest, symbols);
   for (const std::uint32_t word : start.closing_words(rest)) entries.insert(entries.end(), {word, 0, 0, 0});
 
   message_bits = static_cast<std::uint32_t>(start.bits_with(rest.size()));

@@ -6,15 +6,12 @@
 #include <fmt/format.h>
 
 #include "lib/hash/batch.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/oracles.hpp"
+#include "tests/support/columns.hpp"
 #include "tests/support/test_backend.hpp"
 #include "tests/support/vectors.hpp"
 
 namespace portakern::test {
 namespace {
-
-using Sizes = std::vector<std::size_t>;
 
 std::vector<KnownHash> some_hashes() {
   return {known_sha256(),
@@ -24,47 +21,13 @@ std::vector<KnownHash> some_hashes() {
           known_cubehash({1, 3, 101, 1, 40}),
           known_sha512(),
           known_sha384(),
-          known_hmac(Random(2).bytes(20), 512)};
-}
-
-// Random messages side by side, after `gap` other bytes.
-template <class Offset = std::int32_t>
-struct Column {
-  explicit Column(const Sizes& sizes, std::size_t gap = 0) : offsets{static_cast<Offset>(gap)} {
-    for (const std::size_t size : sizes) offsets.push_back(offsets.back() + static_cast<Offset>(size));
-    bytes = Random(sizes.size()).bytes(static_cast<std::size_t>(offsets.back()));
-    for (std::size_t i = 0; i < sizes.size(); ++i)
-      list.push_back(std::span(bytes).subspan(static_cast<std::size_t>(offsets[i]), sizes[i]));
-  }
-
-  [[nodiscard]] Bytes digests(const KnownHash& hash) const {
-    Bytes all;
-    for (const auto message : list) std::ranges::copy(hash.oracle(message), std::back_inserter(all));
-    return all;
-  }
-
-  std::vector<Offset> offsets;
-  Bytes bytes;
-  std::vector<std::span<const std::uint8_t>> list;
-};
-
-template <class Offset>
-void check_column(const KnownHash& known, const Column<Offset>& column, std::size_t misalignment,
-                  const Device& on = device()) {
-  CAPTURE(known.function.name(), column.list.size(), misalignment);
-  const Bytes expected = column.digests(known);
-  const Guarded bytes(column.bytes, misalignment, on);
-  const Guarded digests(Bytes(expected.size()), misalignment, on);
-  hash(on, known.function, Messages::column(bytes.view(), on.upload(column.offsets)), digests.view()).check();
-  CHECK((digests.content() == expected));
-}
-
-template <class Offset>
-void check_all_forms(const KnownHash& known, const Column<Offset>& column, const Device& on = device()) {
-  check_column(known, column, 0, on);
-  const Bytes expected = column.digests(known);
-  CHECK((hash(on, known.function, HostMessages::column(column.bytes, column.offsets)) == expected));
-  CHECK((hash(on, known.function, column.list) == expected));
+          known_hmac(Random(2).bytes(20), 512),
+          known_sha3(256),
+          known_sha3(512),
+          known_keccak256(),
+          known_hmac_sha3(Bytes(9), 512),
+          known_blake3(),
+          known_blake3_keyed(Random(3).bytes(32), 64)};
 }
 
 TEST_CASE("a few messages are hashed", "[tiny]") {
@@ -134,8 +97,63 @@ TEST_CASE("HMAC takes a key of any length") {
     check_all_forms(known_hmac(Random(size).bytes(size), bits), Column({0, 55, 56, 111, 112, 130}));
 }
 
+TEST_CASE("HMAC over the sponge takes a key of any length") {
+  for (const std::size_t size : {0U, 71U, 72U, 73U, 135U, 136U, 137U}) {
+    const Bytes key = Random(size).bytes(size);
+    for (const KnownHash& known : {known_hmac_sha3(key, 256), known_hmac_sha3(key, 512), known_hmac_keccak256(key)})
+      check_all_forms(known, Column({0, 71, 72, 135, 136}));
+  }
+}
+
+TEST_CASE("Keccak-256 is SHA3-256 with another padding") {
+  const Bytes message = Random(1).bytes(500);
+  CHECK(plain_keccak256(message, 6) == openssl_digest("SHA3-256", message));
+  CHECK(hex_of(Hasher(HashFunction::parse("Keccak256")).finish()) ==
+        "c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470");  // Ethereum's hash of no code.
+}
+
+TEST_CASE("SHA-3 and BLAKE3 take lengths in bits only for whole bytes") {
+  const Column column({10, 3000});
+  for (const KnownHash& known : {known_sha3(256), known_blake3()}) {
+    const HostMessages messages(column.list);
+    CHECK(hex_of(hash(device(), known.function, messages.with_bit_lengths(std::vector<std::uint64_t>{8, 8 * 2049}))) ==
+          hex_of(known.oracle(column.list[0].first(1))) + hex_of(known.oracle(column.list[1].first(2049))));
+    const std::vector<std::uint64_t> bits{8, 9};
+    CHECK_REFUSED(BadArgument, hash(device(), known.function, messages.with_bit_lengths(bits)), "no multiple of 8");
+    const auto records =
+        Messages::records(device().upload(column.bytes), 2, 1500).with_bit_lengths(device().upload(bits));
+    CHECK_REFUSED(BadArgument, hash(device(), known.function, records, device().allocate<std::uint8_t>(64)).check(),
+                  "item 1 ");
+    CHECK_REFUSED(BadArgument, Hasher(known.function).finish(0, 1), "takes whole bytes");
+  }
+}
+
+TEST_CASE("aligned records are hashed, whichever of their blocks have padding") {
+  for (const KnownHash& known : some_hashes()) {
+    for (const std::size_t size : {64U, 128U, 144U, 272U, 1024U}) {
+      CAPTURE(known.function.name(), size);
+      const Column column(Sizes(19, size));
+      CHECK((hash(device(), known.function, HostMessages::records(column.bytes, 19, size)) == column.digests(known)));
+    }
+  }
+}
+
+TEST_CASE("a column whose messages take equally long is not sorted") {
+  Rig rig;
+  const Device watched = rig.open();
+  check_column(known_sha256(), Column({1, 300'000}), 0, watched);
+  for (const std::size_t odd_one : {55U, 56U}) {
+    Sizes sizes(10'000, 40);
+    sizes[77] = odd_one;
+    rig.launches.clear();
+    check_column(known_sha256(), Column(sizes), 5, watched);
+    CHECK(std::ranges::count(rig.launches, "hash_sort_jobs", &Rig::Launch::kernel) == (odd_one == 55 ? 0 : 1));
+  }
+}
+
 TEST_CASE("long messages among short ones go to the host") {
-  for (const KnownHash& known : {known_hmac(Bytes(5)), known_hmac(Bytes(5), 384), known_cubehash({1, 1, 3, 1, 256})}) {
+  for (const KnownHash& known : {known_hmac(Bytes(5)), known_hmac(Bytes(5), 384), known_hmac_sha3(Bytes(5), 256),
+                                 known_blake3(), known_cubehash({1, 1, 3, 1, 256})}) {
     const std::size_t longest_short = detail::longest_short_message(device(), known.function.plan());
     Sizes sizes(500, 20);
     sizes[1] = longest_short;

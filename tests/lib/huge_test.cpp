@@ -46,6 +46,26 @@ TEST_CASE("transfers, copies and zeroing are right on 5 GiB", "[.][huge]") {
       [&](std::uint8_t* bytes, std::size_t count) { REQUIRE(std::memcmp(bytes, pattern.data(), count) == 0); });
 }
 
+TEST_CASE("BLAKE3 is right on a message of 5 GiB", "[.][huge]") {
+  const Bytes pattern = Random(5).bytes((1 << 24) + 1);
+  const auto on_device = device().upload(pattern);
+  const auto bytes = device().allocate<std::uint8_t>(320 * pattern.size());
+  const HashFunction function = HashFunction::blake3();
+  Hasher on_host(function);
+  for (std::size_t at = 0; at < bytes.size(); at += pattern.size()) {
+    device().copy(on_device, bytes.subview(at, pattern.size()));
+    on_host.update(pattern);
+  }
+  CHECK(Hasher(function).update(device(), bytes).finish() == on_host.finish());
+  const auto digest = device().allocate<std::uint8_t>(32);
+  const auto offsets = device().upload(std::array<std::uint64_t, 2>{0, bytes.size()});
+  for (const Messages& message : {Messages::records(bytes, 1, bytes.size()), Messages::column(bytes, offsets)}) {
+    device().zero(digest);
+    hash(device(), function, message, digest).check();
+    CHECK(device().download(digest) == on_host.finish());
+  }
+}
+
 TEST_CASE("a product of 2^30 by 2^30 bits equals GMP's", "[.][huge][gmp]") {
   const mpz_class a = mpz_of(Random(1).limbs(1 << 25));
   const mpz_class b = mpz_of(Random(2).limbs(1 << 25));

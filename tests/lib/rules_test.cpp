@@ -92,6 +92,7 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
   const View<std::uint8_t> in = queued.upload(Random(1).bytes(1024));
   const View<std::uint8_t> out = queued.allocate<std::uint8_t>(1024);
   const View<std::uint8_t> tag = queued.upload(Bytes(16));
+  const auto large = queued.upload(Bytes(1 << 20));
   const auto pinned = queued.allocate_pinned<std::uint8_t>(1024);
   const GcmBatch batch{queued.upload(std::array{GcmMessage{.size = 100, .aad_size = 9}}), in, in};
   const Messages column = Messages::column(in, queued.upload(Limbs{0, 5, 900}), 1000);
@@ -114,6 +115,9 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
     encryptor.update(in, out);
     encryptor.finish(tag);
     static_cast<void>(hash(queued, HashFunction::hmac_sha256(iv), column, out.first(64)));
+    static_cast<void>(hash(queued, HashFunction::blake3(), column.with_validity(tag), out.first(64)));
+    static_cast<void>(
+        hash(queued, HashFunction::blake3(100), Messages::records(large, 1, large.size()), out.first(100)));
     static_cast<void>(merkle_root(queued, MerkleScheme::rfc6962, Messages::records(in, 8, 100), out.first(32)));
     const auto tree = merkle_tree(queued, MerkleScheme::rfc6962, in);
     const MerkleProofs proofs{32, in.first(8).as<std::uint64_t>(), in.first(32), out.first(160)};
@@ -212,6 +216,7 @@ TEST_CASE("no key stays in the pools, or is a kernel's argument") {
     AesXts(used, key).encrypt({}, text, text);
     hash(used, keyed, Messages::records(text, 1, 100), out).check();
     CHECK(search(used, {.function = keyed, .test = ZeroBits{1}}));
+    hash(used, HashFunction::blake3_keyed(key), Messages::records(used.upload(Bytes(5000)), 1, 5000), out).check();
   }
   CHECK_FALSE(leaves_a_trace(rig, used, secrets));
   static_cast<void>(used.upload(key));

@@ -93,10 +93,24 @@ TEST_CASE("every encoding at every place of a block gives the hits of a plain lo
   }
 }
 
+TEST_CASE("the nonce may lie across the end of any hash's block") {
+  for (const KnownHash& hash :
+       {known_sha512(), known_sha3(256), known_hmac_sha3(Bytes(3), 512), known_keccak256(), known_blake3(3)}) {
+    const std::size_t block = hash.function.plan().block_bytes();
+    for (std::size_t prefix = 2 * block - 10; prefix <= 2 * block; ++prefix) {
+      const Puzzle puzzle{.prefix = Random(prefix).bytes(prefix),
+                          .nonce = {formats.at(prefix % 4), 5},
+                          .suffix = Bytes(prefix % 3 * 70),
+                          .test = ZeroBits{2}};
+      check_against_plain_loop(puzzle, 99'990, 30, hash);
+    }
+  }
+}
+
 TEST_CASE("each test gives the hits of a plain loop") {
   Random random(2);
-  for (const KnownHash& hash :
-       {known_sha256(), known_sha256d(), known_hmac(Bytes(3)), known_cubehash({1, 1, 128, 4, 256})}) {
+  for (const KnownHash& hash : {known_sha256(), known_sha256d(), known_hmac(Bytes(3)),
+                                known_cubehash({1, 1, 128, 4, 256}), known_keccak256(), known_blake3()}) {
     Target target{random.bytes(32)};
     target.bytes[0] = 3;
     BitcoinTarget bitcoin;
@@ -132,6 +146,7 @@ TEST_CASE("the longest prefix and suffix are searched") {
   const Puzzle puzzle{.prefix = longest, .nonce = {NonceFormat::decimal}, .suffix = longest, .test = ZeroBits{2}};
   check_against_plain_loop(puzzle, 95, 12);
   check_against_plain_loop(puzzle, 95, 12, known_cubehash({1, 1, 50, 1, 64}));
+  check_against_plain_loop(puzzle, 95, 12, known_blake3());
 }
 
 TEST_CASE("items that try many nonces each lose none") {

@@ -24,6 +24,9 @@ Bytes openssl_hmac(const char* name, const Bytes& key, std::span<const std::uint
 Bytes plain_cubehash(std::span<const std::uint8_t> message, const CubeHashParameters& parameters = {},
                      std::size_t spare_bits = 0);
 
+/// With 6 for that byte, it is SHA3-256.
+Bytes plain_keccak256(std::span<const std::uint8_t> message, std::uint8_t first_padding_byte);
+
 /// A hash function, and another way to its digests.
 struct KnownHash {
   HashFunction function;
@@ -35,6 +38,14 @@ KnownHash known_sha384();
 KnownHash known_sha512();
 /// Over SHA-256, SHA-384 or SHA-512.
 KnownHash known_hmac(const Bytes& key, unsigned bits = 256);
+/// Of 256 or 512 bits.
+KnownHash known_sha3(unsigned bits);
+KnownHash known_hmac_sha3(const Bytes& key, unsigned bits);
+KnownHash known_keccak256();
+KnownHash known_hmac_keccak256(const Bytes& key);
+KnownHash known_blake3(std::size_t size = 32);
+KnownHash known_blake3_keyed(const Bytes& key, std::size_t size = 32);
+KnownHash known_blake3_derive_key(std::string_view context, std::size_t size = 32);
 KnownHash known_cubehash(const CubeHashParameters& parameters = {});
 
 /// By each scheme's own definition: Bitcoin's a level at a time, and the others by splitting, as RFC 6962 does. Each

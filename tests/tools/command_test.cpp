@@ -113,8 +113,9 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
     CHECK((row.value("share", 0.0) > 0) == !contains(row["name"].get<std::string>(), "ceiling"));
   }
   CHECK(names ==
-        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.long sha256.host "
-        "sha512.1k merkle.bitcoin "
+        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.short "
+        "sha256.long sha256.host "
+        "sha512.1k sha3.1k blake3.1k blake3.one blake3.pageable merkle.bitcoin "
         "search.amoveo search.bitcoin search.decimal search.general aes128.ecb aes128.ecb.decrypt aes128.ctr "
         "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
         "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "

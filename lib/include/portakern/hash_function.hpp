@@ -36,15 +36,31 @@ class HashFunction {
   [[nodiscard]] static HashFunction sha256d();
   [[nodiscard]] static HashFunction sha384();
   [[nodiscard]] static HashFunction sha512();
+  [[nodiscard]] static HashFunction sha3_256();
+  [[nodiscard]] static HashFunction sha3_512();
+  /// SHA3-256 with Keccak's first padding, as Ethereum has it.
+  [[nodiscard]] static HashFunction keccak256();
   /// A key of any length. What comes of it is wiped: on the host when the last copy dies, and on a device after each
   /// call.
   [[nodiscard]] static HashFunction hmac_sha256(std::span<const std::uint8_t> key);
   [[nodiscard]] static HashFunction hmac_sha384(std::span<const std::uint8_t> key);
   [[nodiscard]] static HashFunction hmac_sha512(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction hmac_sha3_256(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction hmac_sha3_512(std::span<const std::uint8_t> key);
+  [[nodiscard]] static HashFunction hmac_keccak256(std::span<const std::uint8_t> key);
+
+  /// A digest may have any size from 1 byte, and a shorter one is the start of a longer one.
+  [[nodiscard]] static HashFunction blake3(std::size_t digest_size = 32);
+  /// The key has 32 bytes, and is wiped as HMAC's is.
+  [[nodiscard]] static HashFunction blake3_keyed(std::span<const std::uint8_t> key, std::size_t digest_size = 32);
+  /// Each message is key material, and its digest is the key for `context`: a fixed text that names the purpose.
+  [[nodiscard]] static HashFunction blake3_derive_key(std::string_view context, std::size_t digest_size = 32);
+
   [[nodiscard]] static HashFunction cubehash(const CubeHashParameters& parameters = {});
 
-  /// "sha256", "sha256d", "sha384", "sha512", "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final
-  /// rounds, in any letter case. Anything else is a BadArgument.
+  /// "sha256", "sha256d", "sha384", "sha512", "sha3-256", "sha3-512", "keccak256", "blake3", "blake3-BITS",
+  /// "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final rounds, in any letter case. Anything else is a
+  /// BadArgument.
   [[nodiscard]] static HashFunction parse(std::string_view name);
 
   HashFunction(const HashFunction&) = default;
@@ -63,7 +79,8 @@ class HashFunction {
   std::shared_ptr<const detail::HashPlan> plan_;
 };
 
-/// Hashes one message, given in pieces of any sizes. That is serial work, so the calling thread does it.
+/// Hashes one message, given in pieces of any sizes. That is serial work for the host, but for BLAKE3, which uses
+/// all of a device where it is given one.
 class Hasher {
  public:
   explicit Hasher(const HashFunction& function);
@@ -74,12 +91,13 @@ class Hasher {
 
   Hasher& update(std::span<const std::uint8_t> bytes);
   Hasher& update(std::string_view text);
-  /// This waits for the device. After an exception, nothing has been taken in.
+  /// These wait for the device. After an exception, nothing has been taken in.
   Hasher& update(const Device& device, const View<const std::uint8_t>& bytes);
+  Hasher& update(const Device& device, std::span<const std::uint8_t> bytes);
 
   /// The digest of all so far. More may follow.
   [[nodiscard]] std::vector<std::uint8_t> finish() const;
-  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last.
+  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last. SHA-3, Keccak and BLAKE3 take none.
   [[nodiscard]] std::vector<std::uint8_t> finish(std::uint8_t last_byte, unsigned bits) const;
 
  private:

@@ -61,6 +61,45 @@ Measurement sha256_1k(const Harness& harness) { return records(harness, HashFunc
 
 Measurement sha512_1k(const Harness& harness) { return records(harness, HashFunction::sha512(), 1 << 21, 1024); }
 
+Measurement sha3_1k(const Harness& harness) { return records(harness, HashFunction::sha3_256(), 1 << 21, 1024); }
+
+Measurement blake3_1k(const Harness& harness) { return records(harness, HashFunction::blake3(), 1 << 21, 1024); }
+
+// The host's own core checks the digest, so that no kernel is its own witness.
+Measurement blake3_one(const Harness& harness) {
+  const Device& device = harness.device();
+  const HashFunction function = HashFunction::blake3();
+  const auto bytes = harness.random_words(harness.size(1 << 30, 1 << 26, 1, 1.2) / 4, 8).as<std::uint8_t>();
+  const auto digest = device.allocate<std::uint8_t>(function.digest_size());
+  const Messages message = Messages::records(bytes, 1, bytes.size());
+  const double seconds = harness.seconds_per_call([&] { static_cast<void>(hash(device, function, message, digest)); });
+  require_right(device.download(digest) == Hasher(function).update(device.download(bytes)).finish());
+  return in_gigabytes(bytes.size(), seconds);
+}
+
+Measurement blake3_pageable(const Harness& harness) {
+  const Device& device = harness.device();
+  const HashFunction function = HashFunction::blake3();
+  const auto bytes = device.download(harness.random_words(harness.size(1 << 30, 1 << 26, 1, 1.2) / 4, 8).as<std::uint8_t>());
+  std::vector<std::uint8_t> digest;
+  const double seconds = harness.seconds_per_call([&] { digest = Hasher(function).update(device, bytes).finish(); });
+  require_right(digest == Hasher(function).update(bytes).finish());
+  return in_gigabytes(bytes.size(), seconds);
+}
+
+Measurement sha256_short(const Harness& harness) {
+  std::vector<std::int32_t> offsets(harness.size(1 << 25, 1 << 19, 32, 3) + 1);
+  for (std::size_t i = 1; i < offsets.size(); ++i) {
+    offsets[i] = offsets[i - 1] + 8 + static_cast<std::int32_t>(core::random_word(9, i) % 33);
+  }
+  const auto offset = [&](std::size_t i) { return static_cast<std::size_t>(offsets[i]); };
+  const std::size_t count = offsets.size() - 1;
+  const auto bytes = harness.random_words(offset(count) / 4 + 1, 10).as<std::uint8_t>();
+  const double seconds = hash_on_device(harness, HashFunction::sha256(), bytes,
+                                        Messages::column(bytes, harness.device().upload(offsets)), offset).seconds;
+  return {static_cast<double>(count) / seconds / 1e6, count, seconds};
+}
+
 Measurement sha256_mixed(const Harness& harness) {
   constexpr double above_mean_size = 2600;
   std::vector<std::uint64_t> offsets(harness.size(1 << 21, 1 << 14, above_mean_size, 1.2) + 1);
@@ -123,8 +162,8 @@ Measurement merkle_bitcoin(const Harness& harness) {
 std::vector<Row> hash_rows() {
   return {{"cubehash.x11", "MH/s", "messages", x11},     {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
           {"sha256.1k", "GB/s", "bytes", sha256_1k},     {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
-          {"sha256.long", "GB/s", "bytes", sha256_long}, {"sha256.host", "GB/s", "bytes", sha256_host},
-          {"sha512.1k", "GB/s", "bytes", sha512_1k},     {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+          {"sha256.short", "M/s", "messages", sha256_short}, {"sha256.long", "GB/s", "bytes", sha256_long}, {"sha256.host", "GB/s", "bytes", sha256_host},
+          {"sha512.1k", "GB/s", "bytes", sha512_1k},     {"sha3.1k", "GB/s", "bytes", sha3_1k}, {"blake3.1k", "GB/s", "bytes", blake3_1k}, {"blake3.one", "GB/s", "bytes", blake3_one}, {"blake3.pageable", "GB/s", "bytes", blake3_pageable}, {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
 }
 
 }  // namespace portakern::tools

@@ -12,6 +12,8 @@ namespace {
 // half its rate, count two.
 constexpr double sha256_block = 64 * 10 + 48 * 8;
 constexpr double sha512_block = 2 * (80 * 10 + 64 * 8);
+constexpr double keccak_permutation = 24 * 180;
+constexpr double blake3_block = 7 * 8 * 8 + 8;
 constexpr double cubehash_round = 64;
 constexpr double mixed_blocks_per_byte = 37.5 / 2361;
 
@@ -46,6 +48,10 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
       {"sha256.1k", size / 1024 * 17 * sha256_block},
       {"sha256.mixed", size * mixed_blocks_per_byte * sha256_block},
       {"sha512.1k", size / 1024 * 9 * sha512_block},
+      {"sha256.short", size * sha256_block},
+      {"sha3.1k", size / 1024 * 8 * keccak_permutation},
+      {"blake3.1k", size / 1024 * 16 * blake3_block},
+      {"blake3.one", size / 1024 * 17 * blake3_block},
       {"merkle.bitcoin", size * (2 * sha256_block + 64 * 10)},
       {"search.amoveo", size * 766},
       {"search.bitcoin", size * 1807},
