@@ -81,11 +81,12 @@ TEST_CASE("every leaf has its scheme's proof, in trees of any size") {
 }
 
 TEST_CASE("trees and proofs take any hash") {
-  for (const KnownHash& hash : {known_sha384(), known_sha512(), known_hmac(Bytes(9, 1)),
-                                known_cubehash({2, 1, 7, 2, 8}), known_cubehash({2, 1, 33, 2, 168})}) {
+  for (const KnownHash& hash :
+       {known_sha384(), known_sha512(), known_hmac(Bytes(9, 1)), known_sha3(512), known_keccak256(), known_blake3(),
+        known_blake3_keyed(Bytes(32, 2), 64), known_cubehash({2, 1, 7, 2, 8}), known_cubehash({2, 1, 33, 2, 168})}) {
     for (const MerkleScheme scheme : schemes) {
       check_proofs({scheme, hash, 11});
-      const std::vector<Bytes> data{{}, {1, 2, 3}, Bytes(3000, 4)};
+      const std::vector<Bytes> data{{}, {1, 2, 3}, Bytes(1023, 5), Bytes(1024, 6), Bytes(3000, 4)};
       std::vector<Bytes> leaves = data;
       for (Bytes& leaf : leaves) leaf = plain_merkle_leaf(scheme, leaf, hash);
       CHECK(merkle_root(device(), {scheme, hash.function}, HostMessages(data)) ==
