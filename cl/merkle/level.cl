@@ -1,7 +1,7 @@
 #pragma once
 
-// One level of a Merkle tree, over any hash with blocks of whole words and digests of whole quads. A build has the
-// hash's FIXED_PARAMETERS and NODE_WORDS, and its scheme's rules:
+// One level of a Merkle tree whose scheme has its own hash; other trees hash their levels as batches. A build has the
+// hash's FIXED_PARAMETERS and NODE_WORDS, which are whole quads, and its scheme's rules:
 // - LEAD_BYTES is 1 if a byte of 1 goes before the two children, which then take PARENT_BLOCKS blocks;
 // - PAIRS_ODD_NODE is 1 if a last odd node pairs with itself, and 0 if it moves up as it is.
 

@@ -83,10 +83,12 @@ TEST_CASE("every leaf has its scheme's proof, in trees of any size") {
 TEST_CASE("trees and proofs take any hash") {
   for (const KnownHash& hash :
        {known_sha384(), known_sha512(), known_hmac(Bytes(9, 1)), known_sha3(512), known_keccak256(), known_blake3(),
+        known_blake3_keyed(Bytes(32, 2), 20), known_sha3(512), known_keccak256(), known_blake3(),
         known_blake3_keyed(Bytes(32, 2), 64), known_cubehash({2, 1, 7, 2, 8}), known_cubehash({2, 1, 33, 2, 168})}) {
     for (const MerkleScheme scheme : schemes) {
       check_proofs({scheme, hash, 11});
-      const std::vector<Bytes> data{{}, {1, 2, 3}, Bytes(1023, 5), Bytes(1024, 6), Bytes(3000, 4)};
+      const std::vector<Bytes> data{
+          {}, {1, 2, 3}, Bytes(1023, 5), Bytes(1024, 6), Bytes(1023, 4), Bytes(1024, 5), Random(1).bytes(5000)};
       std::vector<Bytes> leaves = data;
       for (Bytes& leaf : leaves) leaf = plain_merkle_leaf(scheme, leaf, hash);
       CHECK(merkle_root(device(), {scheme, hash.function}, HostMessages(data)) ==
@@ -96,6 +98,19 @@ TEST_CASE("trees and proofs take any hash") {
   }
   CHECK_REFUSED(BadArgument, MerkleHasher(device(), {MerkleScheme::plain, HashFunction::sha512()}).finish(),
                 "call root()");
+  CHECK_REFUSED(LimitExceeded, MerkleFunction(MerkleScheme::plain, HashFunction::blake3(65)), "the limit is 64");
+}
+
+TEST_CASE("a long leaf of a tree hash has its lead byte too") {
+  const KnownHash hash = known_blake3();
+  const MerkleFunction function(MerkleScheme::rfc6962, hash.function);
+  const Bytes data = Random(2).bytes(2 << 20);
+  const Bytes expected = plain_merkle_leaf(MerkleScheme::rfc6962, data, hash);
+  CHECK(merkle_root(device(), function, HostMessages::records(data, 1, data.size())) == expected);
+  CHECK(Hasher(merkle_leaf_function(function)).update(data).finish() == expected);
+  const auto root = device().allocate<std::uint8_t>(32);
+  merkle_root(device(), function, Messages::records(device().upload(data), 1, data.size()), root).check();
+  CHECK(device().download(root) == expected);
 }
 
 TEST_CASE("a change to any part of a proof makes it a bad item, and leaves the others good") {
