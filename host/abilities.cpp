@@ -7,7 +7,7 @@ namespace portakern::detail {
 std::vector<std::string_view> Variant::ability_names() const {
   // In the order of their bits.
   constexpr std::array all{"three_input_logic", "byte_permute",  "byte_dot_product", "idle_multiplier",
-                           "carry_flag",        "lane_exchange", "many_registers",   "fast_doubles",
+                           "carry_flag",        "lane_exchange", "few_registers",    "fast_doubles",
                            "bank_per_lane",     "bit_select",    "sealing",          "align_bits"};
   std::vector<std::string_view> names;
   for (std::size_t bit = 0; bit < all.size(); ++bit) {
@@ -29,8 +29,8 @@ Variant nvidia_variant(unsigned architecture) {
   if (architecture % 10 == 0 && architecture >= 60 && architecture <= 100) variant.abilities |= fast_doubles;
   if (architecture < 70) return variant;
   variant.name = "ptx";
-  variant.abilities |= three_input_logic | byte_permute | byte_dot_product | idle_multiplier | carry_flag |
-                       lane_exchange | many_registers;
+  variant.abilities |=
+      three_input_logic | byte_permute | byte_dot_product | idle_multiplier | carry_flag | lane_exchange;
   return variant;
 }
 
@@ -52,7 +52,7 @@ Variant amd_variant(std::string_view name) {
 
 Variant intel_variant(std::optional<IntelFeatures> features) {
   Variant variant = scalar_variant;
-  variant.abilities = bank_per_lane;
+  variant.abilities = bank_per_lane | few_registers;
   if (!features) return variant;
   variant.name = "xe";
   variant.exchange_width = 8;  // The narrowest sub-group that the compiler may choose.

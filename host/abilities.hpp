@@ -16,7 +16,7 @@ enum Ability : unsigned {
   idle_multiplier = 1U << 3,  ///< It has a pipe of its own, which can take additions off the integer pipe.
   carry_flag = 1U << 4,
   lane_exchange = 1U << 5,
-  many_registers = 1U << 6,  ///< Some 250 for a work-item.
+  few_registers = 1U << 6,  ///< At most 128 for a work-item.
   fast_doubles = 1U << 7,
   bank_per_lane = 1U << 8,  ///< Lanes that read local memory at once have a bank each, so a table has no conflict.
   bit_select = 1U << 9,     ///< One instruction chooses bits by a mask, and none takes a majority.
@@ -25,7 +25,7 @@ enum Ability : unsigned {
 };
 
 /// The abilities that are facts of the hardware, and need no vendor's primitive.
-inline constexpr unsigned plain_abilities = fast_doubles | bank_per_lane;
+inline constexpr unsigned plain_abilities = few_registers | fast_doubles | bank_per_lane;
 
 /// The build parameters that every kernel text takes.
 struct Variant {

@@ -70,6 +70,8 @@ Variant Settings::variant_for(const Variant& native, Language language) const {
     throw BadArgument(fmt::format("PORTAKERN_VARIANT is {}, but CUDA has no vector words; unset it", chosen.name));
   }
   if (!portable) chosen.abilities |= native.abilities & plain_abilities;
+  // A CPU has no teams in any variant. PoCL would compile their barriers for minutes.
+  if (native.exchange_width == 1) chosen.exchange_width = 1;
   return chosen;
 }
 

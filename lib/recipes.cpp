@@ -36,8 +36,6 @@ std::vector<Family> all_families(AesCore core) {
   Family pi{"pi", integer.recipes};
   pi.recipes.push_back(chudnovsky_recipe());
   integer.recipes.push_back(divsteps_recipe());
-  Family modular{"modular", {modular_recipe()}};
-  add_recipes(montgomery_recipes(), modular.recipes);
   families.insert(families.end(), {merkle,
                                    {"x11-cubehash", {x11_recipe()}},
                                    {"aes", {aes_blocks_recipe(core), aes_ctr_recipe(core)}},
@@ -45,7 +43,9 @@ std::vector<Family> all_families(AesCore core) {
                                    {"aes-gcm", {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core)}},
                                    integer,
                                    pi,
-                                   modular});
+                                   {"modular", modular_recipes()},
+                                   {"gcd", {gcd_recipe()}},
+                                   {"prime", prime_recipes()}});
   return families;
 }
 

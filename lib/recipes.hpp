@@ -34,8 +34,9 @@ Recipe transform_recipe();
 Recipe decimal_recipe();
 Recipe divsteps_recipe();
 Recipe chudnovsky_recipe();
-Recipe modular_recipe();
-std::vector<Recipe> montgomery_recipes();
+std::vector<Recipe> modular_recipes();
+Recipe gcd_recipe();
+std::vector<Recipe> prime_recipes();
 
 Recipe scan_recipe();
 Recipe primitives_recipe();

@@ -19,6 +19,7 @@ typedef long long slong;
 #define local_index() threadIdx.x
 #define launch_group_index() blockIdx.x
 #define group_barrier() __syncthreads()
+#define local_barrier() __syncthreads()
 
 #define local_address(pointer) ((uint)__cvta_generic_to_shared(pointer))
 #define local_word_at(address) ((const uint*)__cvta_shared_to_generic(address))
@@ -30,4 +31,6 @@ typedef long long slong;
 #define atomic_max_uint atomicMax
 
 FUNCTION uint multiply_high(uint a, uint b) { return __umulhi(a, b); }
+// See cl/prelude/opencl.cl.
+FUNCTION slong multiply_signed(int a, int b) { return (slong)((ulong)__mulhi(a, b) << 32 | (uint)a * (uint)b); }
 FUNCTION uint leading_zeros(uint x) { return __clz(x); }

@@ -27,10 +27,12 @@ using std::min;
 using uchar = std::uint8_t;
 using uint = std::uint32_t;
 using ulong = std::uint64_t;
+using slong = std::int64_t;
 
 FUNCTION uint local_index() { return 0; }
 FUNCTION void group_barrier() {}
 FUNCTION uint multiply_high(uint a, uint b) { return static_cast<uint>(ulong{a} * b >> 32); }
+FUNCTION slong multiply_signed(int a, int b) { return slong{a} * b; }
 
 #include "cl/prelude/prelude.cl"
 

@@ -60,26 +60,12 @@ FUNCTION void add_product(Triple* sum, uint a, uint b) {
       : "r"(a), "r"(b));
 }
 
-// One instruction for each product. Being volatile keeps them in order, with the carry flag between them.
-FUNCTION void add_alternate_products(uint* sum, const uint* x, uint y, uint count) {
-  asm volatile("mad.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-               : "+r"(sum[0]), "+r"(sum[1])
-               : "r"(x[0]), "r"(y));
-  UNROLL
-  for (uint i = 2; i < count; i += 2) {
-    asm volatile("madc.lo.cc.u32 %0, %2, %3, %0; madc.hi.cc.u32 %1, %2, %3, %1;"
-                 : "+r"(sum[i]), "+r"(sum[i + 1])
-                 : "r"(x[i]), "r"(y));
-  }
-  asm volatile("addc.u32 %0, %0, 0;" : "+r"(sum[count]));
-}
-
-FUNCTION uint subtract_limbs(const uint* a, const uint* b, uint* difference, uint borrow, uint count) {
-  asm volatile("sub.cc.u32 %0, 0, %0;" : "+r"(borrow));
-  UNROLL
-  for (uint i = 0; i < count; ++i) asm volatile("subc.cc.u32 %0, %1, %2;" : "=r"(difference[i]) : "r"(a[i]), "r"(b[i]));
-  asm volatile("subc.u32 %0, 0, 0;" : "=r"(borrow));
-  return borrow & 1;
+// This becomes one instruction. The assembler would split mad.wide into a product and two additions.
+FUNCTION slong add_signed_product(slong sum, int a, int b) {
+  uint low = (uint)sum;
+  uint high = (uint)((ulong)sum >> 32);
+  asm("mad.lo.cc.s32 %0, %2, %3, %0; madc.hi.s32 %1, %2, %3, %1;" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
+  return (slong)((ulong)high << 32 | low);
 }
 #endif
 

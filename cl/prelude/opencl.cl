@@ -38,6 +38,7 @@ typedef long slong;  // CUDA's long has 32 bits on Windows.
 #define local_index() ((uint)get_local_id(0))
 #define launch_group_index() ((uint)get_group_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define local_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define local_address(pointer) ((uint)(size_t)(pointer))
 #define local_word_at(address) ((LOCAL const uint*)(size_t)(address))
@@ -66,3 +67,15 @@ typedef ulong8 Word64;
 
 FUNCTION uint multiply_high(uint a, uint b) { return mul_hi(a, b); }
 FUNCTION uint leading_zeros(uint x) { return clz(x); }
+
+FUNCTION slong multiply_signed(int a, int b) {
+#ifdef cl_nv_pragma_unroll
+  // NVIDIA's compiler widens a factor outside a loop, and then takes three products inside.
+  return upsample(mul_hi(a, b), (uint)a * (uint)b);
+#elif defined(COMPILER_INTEL_GPU)
+  // This compiler takes three products for a signed one, and one for an unsigned one.
+  return (slong)upsample(mul_hi((uint)a, (uint)b) - (uint)(a & b >> 31) - (uint)(b & a >> 31), (uint)a * (uint)b);
+#else
+  return (slong)a * b;
+#endif
+}

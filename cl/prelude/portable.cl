@@ -57,29 +57,8 @@ FUNCTION void add_product(Triple* sum, uint a, uint b) {
   sum->high += (uint)(middle >> 32);
 }
 
-// Adds x[i] y to limbs i and i + 1 of `sum`, for each even i below `count`, and the last carry to sum[count].
-FUNCTION void add_alternate_products(uint* sum, const uint* x, uint y, uint count) {
-  ulong high = 0;
-  UNROLL
-  for (uint i = 0; i < count; i += 2) {
-    const ulong low = (ulong)x[i] * y + sum[i] + (high >> 32);
-    high = (low >> 32) + sum[i + 1];
-    sum[i] = (uint)low;
-    sum[i + 1] = (uint)high;
-  }
-  sum[count] += (uint)(high >> 32);
-}
-
-// Takes b and a borrow, 0 or 1, from a, and returns the next borrow. The difference may replace either.
-FUNCTION uint subtract_limbs(const uint* a, const uint* b, uint* difference, uint borrow, uint count) {
-  UNROLL
-  for (uint i = 0; i < count; ++i) {
-    const ulong whole = (ulong)a[i] - b[i] - borrow;
-    difference[i] = (uint)whole;
-    borrow = (uint)(whole >> 63);
-  }
-  return borrow;
-}
+// The result must fit.
+FUNCTION slong add_signed_product(slong sum, int a, int b) { return sum + multiply_signed(a, b); }
 #endif
 
 #ifndef HAS_LANE_EXCHANGE

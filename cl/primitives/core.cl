@@ -4,7 +4,7 @@
 
 #include "cl/prelude/prelude.cl"
 
-enum { primitive_operands = 8, primitive_results = 32, primitive_table_pitch = 3 };
+enum { primitive_operands = 8, primitive_results = 25, primitive_table_pitch = 3 };
 enum { primitive_table_words = 256 * primitive_table_pitch };
 
 FUNCTION void fill_primitive_table(LOCAL uint* table) {
@@ -31,16 +31,15 @@ FUNCTION void run_primitives(const uint* x, LOCAL const uint* table, uint one, u
   y[14] = sum.low;
   y[15] = sum.middle;
   y[16] = sum.high;
-  UNROLL
-  for (uint i = 0; i < 5; ++i) y[17 + i] = x[3 + i];
-  add_alternate_products(y + 17, x, x[1], 4);
-  y[22] = subtract_limbs(x, x + 4, y + 23, x[3] % 2, 3);
+  const ulong column = (ulong)add_signed_product((slong)join_words(x[5], x[6]) >> 2, (int)x[3], (int)x[7]);
+  y[17] = low_word(column);
+  y[18] = high_word(column);
 
   const Word64 wide = join_words(x[0], x[1]);
   const Word64 results[3] = {rotate_right_64(wide, 14), rotate_right_64(wide, 41), rotate_left_64(wide, 32) + wide};
   UNROLL
   for (uint i = 0; i < 3; ++i) {
-    y[26 + 2 * i] = high_word(results[i]);
-    y[27 + 2 * i] = low_word(results[i]);
+    y[19 + 2 * i] = high_word(results[i]);
+    y[20 + 2 * i] = low_word(results[i]);
   }
 }

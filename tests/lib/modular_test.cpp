@@ -2,42 +2,13 @@
 
 #include <algorithm>
 
+#include "tests/support/batches.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/gmp.hpp"
 #include "tests/support/oracles.hpp"
-#include "tests/support/test_backend.hpp"
+#include "tests/support/team_rig.hpp"
 
 namespace portakern::test {
 namespace {
-
-// An operand of a batch.
-struct Values {
-  std::size_t width;
-  std::vector<mpz_class> values{};
-
-  [[nodiscard]] const mpz_class& at(std::size_t item) const { return values.at(values.size() == 1 ? 0 : item); }
-  [[nodiscard]] Limbs limbs() const {
-    Limbs all;
-    for (const mpz_class& value : values) std::ranges::copy(limbs_of(value, width), std::back_inserter(all));
-    return all;
-  }
-};
-
-mpz_class gmp_powmod(const mpz_class& base, const mpz_class& exponent, const mpz_class& modulus) {
-  mpz_class power;
-  mpz_powm(power.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
-  return power;
-}
-
-Values random_values(Random& random, std::size_t width, std::size_t count) {
-  Values numbers{width};
-  while (numbers.values.size() < count) {
-    const std::size_t size = random.below(4) == 0 ? 1 + random.below(width) : width;
-    const mpz_class value = mpz_of(random.below(2) == 0 ? random.limbs(size) : random.limbs_with_runs(size));
-    if (value != 0) numbers.values.push_back(value);
-  }
-  return numbers;
-}
 
 void check_batch(const Values& a, const Values& b, const Values& moduli, const Device& on = device()) {
   const std::size_t count = std::max({a.values.size(), b.values.size(), moduli.values.size()});
@@ -48,13 +19,10 @@ void check_batch(const Values& a, const Values& b, const Values& moduli, const D
     powers.values.push_back(gmp_powmod(a.at(i), b.at(i), moduli.at(i)));
     products.values.emplace_back(a.at(i) * b.at(i) % moduli.at(i));
   }
-  const auto numbers = [&](const Values& values) {
-    return Numbers{Guarded(values.limbs(), 1, on).view(), values.width};
-  };
   const Guarded results(Limbs(count * moduli.width), 3, on);
-  powmod(on, numbers(a), numbers(b), numbers(moduli), results.view()).check();
+  powmod(on, a.on(on), b.on(on), moduli.on(on), results.view()).check();
   CHECK((results.content() == powers.limbs()));
-  mulmod(on, numbers(a), numbers(b), numbers(moduli), results.view()).check();
+  mulmod(on, a.on(on), b.on(on), moduli.on(on), results.view()).check();
   CHECK((results.content() == products.limbs()));
 }
 
@@ -62,50 +30,126 @@ TEST_CASE("powmod and mulmod work on a few small numbers", "[tiny]") {
   check_batch({1, {2, 7, 100}}, {1, {5, 0, 2}}, {1, {6, 1, 7}});
 }
 
-TEST_CASE("powmod and mulmod agree with GMP at each width and beside it") {
+// Each special modulus with special bases, behind some random items.
+void check_width(Random& random, std::size_t width, std::size_t random_items, const Device& on) {
+  Values bases = random_values(random, width, random_items);
+  Values exponents = random_values(random, 1, random_items);
+  Values moduli = random_values(random, width, random_items);
+  const std::vector<mpz_class> special = special_values(random, width);
+  for (const mpz_class& modulus : special) {
+    for (const mpz_class& base : std::vector<mpz_class>{0, special[0], modulus, modulus - 1, modulus / 2, special[9]}) {
+      bases.values.push_back(base);
+      exponents.values.push_back(std::array<mpz_class, 4>{0, 1, 2, exponents.at(0)}.at(random.below(4)));
+      moduli.values.push_back(modulus);
+    }
+  }
+  check_batch(bases, exponents, moduli, on);
+
+  Values products{width};
+  for (std::size_t i = 0; i < bases.values.size(); ++i)
+    products.values.emplace_back(bases.at(i) * bases.at(i) % moduli.at(i));
+  const Guarded results(products.limbs(), 0, on);
+  on.zero(results.view());
+  mulmod(on, bases.on(on), bases.on(on), moduli.on(on), results.view()).check();
+  CHECK((results.content() == products.limbs()));
+}
+
+TEST_CASE("powmod and mulmod agree with GMP over the widths") {
   Random random(1);
   for (const std::size_t width :
-       {1U, 2U, 3U, 7U, 8U, 9U, 15U, 16U, 17U, 31U, 32U, 33U, 63U, 64U, 65U, 95U, 96U, 97U, 127U, 128U}) {
-    const mpz_class ones = (mpz_class(1) << 32 * width) - 1;
-    const mpz_class half = ones / 2 + 1;
-    Values bases = random_values(random, width, 12);
-    Values exponents = random_values(random, 2, 12);
-    Values moduli = random_values(random, width, 12);
-    const std::vector<mpz_class> special_moduli{
-        ones, ones - 1, half, half + 1, 1, 2, 3, half >> random.below(32 * width), moduli.at(0) | 1};
-    for (const mpz_class& modulus : special_moduli) {
-      for (const mpz_class& base : std::vector<mpz_class>{0, ones, modulus, modulus - 1}) {
-        bases.values.push_back(base);
-        exponents.values.push_back(std::array<mpz_class, 4>{0, 1, 2, exponents.at(0)}.at(random.below(4)));
-        moduli.values.push_back(modulus);
-      }
-    }
-    check_batch(bases, exponents, moduli);
+       {1U, 2U, 3U, 4U, 5U, 7U, 8U, 9U, 16U, 17U, 18U, 29U, 33U, 64U, 97U, 128U, 129U, 256U}) {
+    check_width(random, width, 6, device());
   }
+}
+
+TEST_CASE("a full GPU's tiles and teams agree with GMP, in either kind of digit", "[.teams]") {
+  const bool in_doubles = GENERATE(false, true);
+  CAPTURE(in_doubles);
+  TeamRig rig(in_doubles);
+  const Device full = rig.open();
+  Random random(6);
+  for (const std::size_t width : rig.widths()) check_width(random, width, width < 32 ? 400 : 40, full);
+  CHECK(rig.programs_of("modular_power") == 4);
 }
 
 TEST_CASE("exponents of each window size, over several launches, agree with GMP") {
+  Rig rig;
+  rig.entry.traits.operations_per_item = 200'000;
+  const Device slow = rig.open();
   Random random(2);
-  for (const unsigned bits : {1U, 17U, 24U, 25U, 96U, 97U, 384U, 385U, 1536U, 1537U, 4096U}) {
-    Values exponents = random_values(random, 128, 9);
+  for (const unsigned bits : {1U, 17U, 24U, 25U, 96U, 97U, 384U, 385U, 1536U, 1537U, 8192U}) {
+    Values exponents = random_values(random, bits < 100 ? 7 : (bits + 31) / 32, 9);
     for (mpz_class& exponent : exponents.values) exponent %= mpz_class(1) << bits;
     exponents.values.emplace_back((mpz_class(1) << bits) - 1);
-    check_batch(random_values(random, 5, 10), exponents, random_values(random, 11, 10));
+    check_batch(random_values(random, 5, 10), exponents, random_values(random, 7, 10), slow);
   }
-  for (const std::size_t width : {32U, 64U, 96U, 128U}) {
-    Values moduli = random_values(random, width, 2);
-    for (mpz_class& modulus : moduli.values) modulus |= 1;
-    if (width <= 64) moduli.values[0] ^= 3;
-    check_batch(random_values(random, width, 2), random_values(random, width, 2), moduli);
-  }
+  check_batch(random_values(random, 64, 2), random_values(random, 64, 2), random_values(random, 64, 2));
+
+  // The results replace the exponents, which the later launches still read.
+  const Values short_exponents{7, {3, 1000, 0}};
+  const auto in_place = slow.upload(short_exponents.limbs());
+  powmod(slow, Values{1, {2}}.on(slow), {in_place, 7}, Values{7, {1001}}.on(slow), in_place).check();
+  CHECK(slow.download(in_place) == Values{7, {8, gmp_powmod(2, 1000, 1001), 1}}.limbs());
 }
 
-TEST_CASE("a remainder whose estimate is one too large is mended") {
-  // The leading limbs divide evenly, and the lowest takes that back.
-  const mpz_class modulus = (mpz_class(1) << 255) + 1;
-  check_batch({8, {mpz_class(1) << 255, modulus - 1}}, {8, {mpz_class(1) << 200, 12345}}, {8, {modulus}});
+TEST_CASE("the constant-time power agrees with GMP, and its launches do not depend on the exponent") {
+  Rig rig;
+  const Device watched = rig.open();
   Random random(3);
-  check_batch(random_values(random, 6, 3000), random_values(random, 1, 3000), random_values(random, 4, 3000));
+  const Values bases = random_values(random, 8, 20);
+  const Values moduli = random_values(random, 8, 20);
+  std::vector<std::vector<std::vector<std::byte>>> arguments;
+  for (const Values& exponents :
+       {random_values(random, 3, 20), Values{3, std::vector<mpz_class>(20)}, random_values(random, 3, 20)}) {
+    Values expected{8};
+    for (std::size_t i = 0; i < 20; ++i)
+      expected.values.push_back(gmp_powmod(bases.at(i), exponents.at(i), moduli.at(i)));
+    Limbs results(160);
+    rig.launches.clear();
+    powmod(watched, {bases.limbs(), 8}, {exponents.limbs(), 3}, {moduli.limbs(), 8}, results, Timing::constant);
+    CHECK(results == expected.limbs());
+    arguments.emplace_back();
+    for (const Rig::Launch& launch : rig.launches) arguments.back().push_back(launch.values);
+  }
+  CHECK(arguments[1] == arguments[2]);
+}
+
+TEST_CASE("a Modulus adds, subtracts, multiplies, raises and inverts, in a chain on the device and on host spans") {
+  Random random(7);
+  for (const std::size_t width : {1U, 8U, 13U, 64U}) {
+    for (const mpz_class& n : {random_values(random, width, 1).at(0), special_values(random, width).at(0)}) {
+      const Modulus modulus(device(), device().upload(limbs_of(n, width)));
+      CHECK(modulus.width() == width);
+      const Values a = random_values(random, width, 30);
+      const Values b = random_values(random, width + 1, 30);
+      const Values exponent{1, {65537}};
+      Values expected{width};
+      for (std::size_t i = 0; i < 30; ++i) {
+        mpz_class x = gmp_powmod((a.at(i) + b.at(i)) * a.at(i), 65537, n) - b.at(i);
+        if (mpz_invert(x.get_mpz_t(), x.get_mpz_t(), n.get_mpz_t()) == 0) x = 0;
+        expected.values.push_back(x);
+      }
+
+      const auto x = device().allocate<std::uint32_t>(30 * width);
+      modulus.add(a.on(device()), b.on(device()), x);
+      modulus.multiply({x, width}, a.on(device()), x);
+      modulus.power({x, width}, exponent.on(device()), x, Timing::constant);
+      modulus.subtract({x, width}, b.on(device()), x);
+      modulus.invert({x, width}, x);
+      CHECK(device().download(x) == expected.limbs());
+
+      const Modulus elsewhere = modulus.on(device().new_queue());
+      Limbs y(30 * width);
+      elsewhere.add({a.limbs(), width}, {b.limbs(), width + 1}, y);
+      elsewhere.multiply({y, width}, {a.limbs(), width}, y);
+      elsewhere.power({y, width}, {exponent.limbs(), 1}, y);
+      elsewhere.subtract({y, width}, {b.limbs(), width + 1}, y);
+      elsewhere.invert({y, width}, y);
+      CHECK(y == expected.limbs());
+    }
+  }
+  CHECK_REFUSED(BadArgument, Modulus(device(), Limbs{0, 0}), "the modulus is zero");
+  CHECK_REFUSED(LimitExceeded, Modulus(device(), Limbs(257, 1)), "the limit is 256");
 }
 
 TEST_CASE("operands may be shared, and batches of any size go in waves or stream from the host, in place too") {
@@ -151,13 +195,13 @@ TEST_CASE("a zero modulus is named, and bad sizes are refused") {
   CHECK_REFUSED(BadArgument, powmod(device(), {three, 2}, {three, 1}, {three, 1}, results), "the bases have 3 limbs");
   CHECK_REFUSED(BadArgument, powmod(device(), {three, 1}, {three, 0}, {three, 1}, results),
                 "exponents have a width of 0");
-  CHECK_REFUSED(LimitExceeded, powmod(device(), {three, 1}, {three, 1}, {three, 129}, results), "the limit is 128");
+  CHECK_REFUSED(LimitExceeded, powmod(device(), {three, 1}, {three, 1}, {three, 257}, results), "the limit is 256");
   powmod(device(), {{}, 1}, {{}, 1}, HostNumbers{{}, 1}, {});
 }
 
 TEST_CASE("Integer's powmod agrees with GMP, also past the batch's width") {
   Random random(5);
-  for (const std::size_t width : {1U, 9U, 128U, 129U, 200U}) {
+  for (const std::size_t width : {1U, 9U, 256U, 257U}) {
     const mpz_class base = random_value(random, width + 3);
     const mpz_class modulus = random_values(random, 1, 1).at(0) << 32 * (width - 1) | mpz_of(random.limbs(width - 1));
     for (const mpz_class& exponent : std::vector<mpz_class>{0, 1, 0xf0091}) {

@@ -35,7 +35,7 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
 TEST_CASE("every file of cl/ is in a listed program, but for what only the host runs") {
   std::string all_text = "#line 1 \"cl/aes/serial.cl";
   for (const Recipe& recipe : all_recipes()) {
-    all_text += recipe.source(scalar_variant);
+    all_text += recipe.source(scalar_variant) + recipe.source(nvidia_variant(90));
   }
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("cl")) {

@@ -57,6 +57,9 @@ Calls overlapping_calls(const At& at) {
           [=] { static_cast<void>(encrypt_gcm(aes, batch, in, in, apart, cast<GcmStatus>(at(5, 1)))); },
           [=] { static_cast<void>(hash(device(), HashFunction::sha512(), Records::records(in, 1, 64), shifted)); },
           [=] { static_cast<void>(powmod(device(), numbers, numbers, numbers, cast<std::uint32_t>(shifted))); },
+          [=] { static_cast<void>(invert(device(), numbers, numbers, cast<std::uint32_t>(shifted))); },
+          [=] { gcd(device(), numbers, numbers, cast<std::uint32_t>(shifted)); },
+          [=] { is_probable_prime(device(), numbers, at(8, 4)); },
           [=] { static_cast<void>(mulmod(device(), numbers, numbers, numbers, cast<std::uint32_t>(shifted))); }};
 }
 
@@ -129,6 +132,10 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
     limbs::shift_left(queued, results, 3, results);
     static_cast<void>(powmod(queued, numbers, numbers, numbers, results));
     static_cast<void>(mulmod(queued, numbers, numbers, numbers, results));
+    static_cast<void>(invert(queued, numbers, numbers, results));
+    gcd(queued, numbers, numbers, results);
+    is_probable_prime(queued, numbers, out.first(words.size() / 8));
+    Modulus(queued, Limbs(8, 7)).add(numbers, numbers, results);
   };
   every_call();  // A program's first use waits for its known answer.
   rig.stalls = true;

@@ -38,7 +38,12 @@ bool small_batches_are_right(const Device& device, std::uint64_t seed) {
 
   Limbs powers{3, 5};
   powmod(device, {powers, 1}, {Limbs{4}, 1}, {Limbs{50, 601}, 1}, powers);
-  return hex_of(root) == hex_of(plain_merkle_root(MerkleScheme::rfc6962, leaf_hashes)) && powers == Limbs{31, 24};
+  Limbs inverses{3, 4};
+  Modulus(device, Limbs{10}).invert({inverses, 1}, inverses);
+  Bytes primes(2);
+  is_probable_prime(device, {Limbs{2003, 2021}, 1}, primes);
+  return inverses == Limbs{7, 0} && primes == Bytes{1, 0} &&
+         hex_of(root) == hex_of(plain_merkle_root(MerkleScheme::rfc6962, leaf_hashes)) && powers == Limbs{31, 24};
 }
 
 bool small_ciphers_are_right(const Device& device, std::uint64_t seed) {

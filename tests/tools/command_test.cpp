@@ -120,7 +120,9 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
         "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
         "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "
         "int.mul.30 int.div.27 "
-        "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.1024 powmod.2048 ");
+        "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.384 powmod.1024 powmod.1536 powmod.2048 powmod.4096 "
+        "powmod.8192 powmod.2048.few powmod.2048.e65537 powmod.2048.constant mulmod.2048 mulmod.2048.shared invert.256 "
+        "invert.2048 gcd.2048 prime.1024 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }

@@ -6,20 +6,13 @@
 #include <span>
 
 #include <portakern/device.hpp>
+#include <portakern/timing.hpp>
 
 namespace portakern {
 
 namespace detail {
 class AesKey;
 }
-
-enum class Timing {
-  /// The table core where each lane has a memory bank of its own: on NVIDIA's, AMD's and Intel's GPUs. The
-  /// constant-time core elsewhere.
-  fastest,
-  /// No branch and no address depends on the key or the data, in the cipher, the key schedule or GHASH.
-  constant,
-};
 
 /// AES under one key, on one device. <portakern/aes_gcm.hpp> and <portakern/aes_stream.hpp> take it too.
 ///

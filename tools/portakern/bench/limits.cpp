@@ -29,8 +29,16 @@ double product_operations(double operand_bits) {
   return 9 * 8 * points / 2 * std::log2(points);
 }
 
-// A square takes one and a half N^2 wide products, and the product of each five-bit window two.
-double power_operations(double bits) { return 2 * std::pow(bits / 32, 2) * (1.5 * bits + 2 * bits / 5); }
+// A product with its reduction is 2 N^2 wide products of limbs, and a square one and a half. A power has a product for
+// each five bits.
+double modular_operations(double bits, double squares, double products) {
+  return 2 * std::pow(bits / 32, 2) * (1.5 * squares + 2 * products);
+}
+double power_operations(double bits) { return modular_operations(bits, bits, bits / 5); }
+
+// 2.1 division steps for each bit, 32 at a time. A round takes four wide products for each limb, and six for the
+// cofactors.
+double gcd_operations(double bits, double products) { return 2 * products * 2.1 * std::pow(bits / 32, 2); }
 
 }  // namespace
 
@@ -69,7 +77,18 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
       {"pi", 80 * product_operations(size * std::log2(10))},
       {"powmod.256", size * power_operations(256)},
       {"powmod.1024", size * power_operations(1024)},
-      {"powmod.2048", size * power_operations(2048)}};
+      {"powmod.384", size * power_operations(384)},
+      {"powmod.1536", size * power_operations(1536)},
+      {"powmod.2048", size * power_operations(2048)},
+      {"powmod.4096", size * power_operations(4096)},
+      {"powmod.8192", size * power_operations(8192)},
+      {"powmod.2048.e65537", size * modular_operations(2048, 16, 1)},
+      {"mulmod.2048", size * modular_operations(2048, 0, 1)},
+      {"invert.256", size * gcd_operations(256, 10)},
+      {"invert.2048", size * gcd_operations(2048, 10)},
+      {"gcd.2048", size * gcd_operations(2048, 4)},
+      // One odd number in seven has no small divisor.
+      {"prime.1024", size / 7 * modular_operations(1024, 1024, 0)}};
   for (const auto& [prefix, count] : operations) {
     if (row.starts_with(prefix)) return Limit{"ceiling.alu", count / 1e12};
   }
