@@ -45,17 +45,35 @@ FUNCTION RoundMatrix run_round(int* delta, uint f, uint g) {
   }
 }
 
-// Digits `begin` to `end` - 1 of a x + b y. A sum of two products is cut in three, for its own digit and the next two.
-// So no digit passes 2^30, and those below the lowest one bit are exactly zero.
-FUNCTION void combine_digits(int a, LOCAL const int* x, int b, LOCAL const int* y, uint begin, uint end,
-                             LOCAL int* out) {
-  int for_this = 0;
-  int for_next = 0;
+// u, v and f above q, r and g.
+typedef struct {
+  int digit[2][3][most_divstep_digits];
+} Columns;
+
+// Digits `begin` to `end` - 1 of `m` times the columns. A sum of two products is cut in three, for its own digit and
+// the next two. So no digit passes 2^30, and those below the lowest one bit are exactly zero.
+FUNCTION void apply_round(RoundMatrix m, LOCAL const Columns* before, uint begin, uint end, LOCAL Columns* after) {
+  int for_this[2][3] = {{0, 0, 0}, {0, 0, 0}};
+  int for_next[2][3] = {{0, 0, 0}, {0, 0, 0}};
+  NO_UNROLL
   for (uint i = max(begin, 2u) - 2; i < end; ++i) {
-    const slong sum = (slong)a * x[i] + (slong)b * y[i];
-    if (i >= begin) out[i] = for_this + (int)(sum & divstep_digit_mask);
-    for_this = for_next + (int)(sum >> divstep_digit_bits & divstep_digit_mask);
-    for_next = (int)(sum >> 2 * divstep_digit_bits);
+    slong sums[2][3];
+    UNROLL
+    for (uint column = 0; column < 3; ++column) {
+      const slong upper = before->digit[0][column][i];
+      const slong lower = before->digit[1][column][i];
+      sums[0][column] = m.u * upper + m.v * lower;
+      sums[1][column] = m.q * upper + m.r * lower;
+    }
+    UNROLL
+    for (uint entry = 0; entry < 6; ++entry) {
+      const uint row = entry / 3;
+      const uint column = entry % 3;
+      const slong sum = sums[row][column];
+      if (i >= begin) after->digit[row][column][i] = for_this[row][column] + (int)(sum & divstep_digit_mask);
+      for_this[row][column] = for_next[row][column] + (int)(sum >> divstep_digit_bits & divstep_digit_mask);
+      for_next[row][column] = (int)(sum >> 2 * divstep_digit_bits);
+    }
   }
 }
 
@@ -72,16 +90,16 @@ FUNCTION int load_digit(GLOBAL const uint* limbs, uint count, uint is_negative, 
 KERNEL void run_divsteps(ulong first_group, uint delta, uint digits, uint f_is_negative, uint f_count,
                          GLOBAL const uint* f, ulong f_offset, uint g_is_negative, uint g_count, GLOBAL const uint* g,
                          ulong g_offset, GLOBAL uint* out, ulong out_offset) {
-  LOCAL_ARRAY int rows[2][2][3][most_divstep_digits];  // u, v, f and q, r, g: before and after a round, by turns.
+  LOCAL_ARRAY Columns columns[2];  // Before and after a round, by turns.
   (void)first_group;
   const uint run = (digits + GROUP_SIZE - 1) / GROUP_SIZE;
   const uint begin = local_index() * run;
   const uint end = min(begin + run, digits);
   for (uint i = begin; i < end; ++i) {
-    rows[0][0][0][i] = rows[0][1][1][i] = i == 0 ? 1 : 0;
-    rows[0][0][1][i] = rows[0][1][0][i] = 0;
-    rows[0][0][2][i] = load_digit(f + f_offset, f_count, f_is_negative, i);
-    rows[0][1][2][i] = load_digit(g + g_offset, g_count, g_is_negative, i);
+    columns[0].digit[0][0][i] = columns[0].digit[1][1][i] = i == 0 ? 1 : 0;
+    columns[0].digit[0][1][i] = columns[0].digit[1][0][i] = 0;
+    columns[0].digit[0][2][i] = load_digit(f + f_offset, f_count, f_is_negative, i);
+    columns[0].digit[1][2][i] = load_digit(g + g_offset, g_count, g_is_negative, i);
   }
   group_barrier();
 
@@ -89,18 +107,16 @@ KERNEL void run_divsteps(ulong first_group, uint delta, uint digits, uint f_is_n
   NO_UNROLL
   for (uint done = 0; done + 1 < digits; ++done) {
     const uint now = done % 2;
-    const RoundMatrix m = run_round(&next_delta, (uint)rows[now][0][2][done], (uint)rows[now][1][2][done]);
-    UNROLL
-    for (uint column = 0; column < 3; ++column) {
-      combine_digits(m.u, rows[now][0][column], m.v, rows[now][1][column], begin, end, rows[1 - now][0][column]);
-      combine_digits(m.q, rows[now][0][column], m.r, rows[now][1][column], begin, end, rows[1 - now][1][column]);
-    }
+    const RoundMatrix m =
+        run_round(&next_delta, (uint)columns[now].digit[0][2][done], (uint)columns[now].digit[1][2][done]);
+    apply_round(m, &columns[now], begin, end, &columns[1 - now]);
     group_barrier();
   }
 
   out += out_offset;
   for (uint entry = 0; entry < 4; ++entry) {
-    for (uint i = begin; i < end; ++i) out[entry * digits + i] = (uint)rows[(digits - 1) % 2][entry / 2][entry % 2][i];
+    for (uint i = begin; i < end; ++i)
+      out[entry * digits + i] = (uint)columns[(digits - 1) % 2].digit[entry / 2][entry % 2][i];
   }
   if (local_index() == 0) out[4 * digits] = (uint)next_delta;
 }
