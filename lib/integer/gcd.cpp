@@ -20,7 +20,22 @@ bool is_far_shorter(const Integer& a, const Integer& b) {
 }
 
 void check_shorter_operand(const Integer& a, const Integer& b) {
+  if (is_narrow(a) || is_narrow(b)) return;
   check_bit_length(abs(a) < abs(b) ? a : b, Integer::max_gcd_bits, "the shorter operand");
+}
+
+Integer narrow_gcd(const Integer& a, const Integer& b) {
+  const auto result = a.device().allocate<std::uint32_t>(std::max(a.limbs().size(), b.limbs().size()));
+  portakern::gcd(a.device(), numbers_of(a), numbers_of(b), result);
+  return Integer::take(a.device(), result, false);
+}
+
+// The batch gives zero where there is none, and modulo 1.
+std::optional<Integer> narrow_inverse(const Integer& a, const Integer& modulus) {
+  const auto result = a.device().allocate<std::uint32_t>(modulus.limbs().size());
+  portakern::invert(a.device(), numbers_of(a), numbers_of(modulus), result).check();
+  const Integer inverse = Integer::take(a.device(), result, false);
+  return inverse || modulus == 1 ? std::optional(inverse) : std::nullopt;
 }
 
 // Runs divsteps until g is zero, and returns f: the gcd or its negative. A pass about halves the lengths.
@@ -67,6 +82,7 @@ std::optional<Integer> invert_by_divsteps(const Integer& a, const Integer& odd_m
 Integer gcd_of(const Integer& a, const Integer& b) {
   common_device(a, b);
   if (!a || !b) return abs(a ? a : b);
+  if (is_narrow(a) && is_narrow(b)) return narrow_gcd(a, b);
   check_shorter_operand(a, b);
   if (is_far_shorter(a, b)) return gcd_of(b % a, a);
   if (is_far_shorter(b, a)) return gcd_of(a % b, b);
@@ -77,13 +93,14 @@ Integer gcd_of(const Integer& a, const Integer& b) {
 std::optional<Integer> inverse_of(const Integer& a, const Integer& modulus) {
   const Device& device = common_device(a, modulus);
   check_modulus(modulus);
-  if (!is_narrow(modulus)) check_shorter_operand(a, modulus);
+  check_shorter_operand(a, modulus);
   if (a.sign() < 0) {
     const auto inverse = inverse_of(-a, modulus);
     return inverse && *inverse ? modulus - *inverse : inverse;
   }
-  const Integer rest = a % modulus;
+  const Integer rest = is_narrow(a) && is_narrow(modulus) ? a : a % modulus;
   if (!rest) return modulus == 1 ? std::optional(rest) : std::nullopt;
+  if (is_narrow(modulus)) return narrow_inverse(rest, modulus);
   if (is_odd(modulus) && !is_far_shorter(rest, modulus)) return invert_by_divsteps(rest, modulus);
   if (!is_odd(modulus) && !is_odd(rest)) return std::nullopt;
 

@@ -83,11 +83,16 @@ bool is_extra_strong_lucas_probable_prime(const Integer& n) {
 }
 
 bool passes_prime_test(const Integer& a) {
-  if (a < 2) return false;
+  if (a.sign() <= 0) return false;
+  if (is_narrow(a)) {
+    const auto answer = a.device().allocate<std::uint8_t>(1);
+    portakern::is_probable_prime(a.device(), numbers_of(a), answer);
+    return a.device().download(answer).at(0) != 0;
+  }
   check_bit_length(a, Integer::max_prime_test_bits, "the number to be tested");
   const std::vector<std::uint32_t> limbs = a.to_limbs();
   for (std::uint32_t divisor = 2; divisor < trial_bound; divisor += 1 + divisor % 2) {
-    if (remainder_of(limbs, divisor) == 0) return a == divisor;
+    if (remainder_of(limbs, divisor) == 0) return false;
   }
   return is_strong_probable_prime_to_base_2(a) && is_extra_strong_lucas_probable_prime(a);
 }

@@ -29,15 +29,15 @@ TEST_CASE_METHOD(Folder, "calc does each operation, in decimal", "[tools]") {
 
 TEST_CASE_METHOD(Folder, "calc powmod takes one problem, or a line for each", "[tools]") {
   CHECK(output_of(*this, "portakern calc powmod 2 5 6") == "2\n");
-  const std::string wide = "0x1" + std::string(1100, '0');
+  const std::string wide = "0x1" + std::string(2100, '0');
   write("lines",
         "\xef\xbb\xbf"
-        "2 5 6\r\n\r\n 0x10\t2  1_000 \r\n-2 3 5\r\n7 0 1\r\n2 4399 " +
+        "2 5 6\r\n\r\n 0x10\t2  1_000 \r\n-2 3 5\r\n7 0 1\r\n2 8399 " +
             wide + "\r\n10 300 1" + std::string(301, '0'));
   CHECK(output_of(*this, "portakern calc powmod --batch lines | sed 5d") ==
         "2\n256\n2\n0\n1" + std::string(300, '0') + '\n');
   CHECK(output_of(*this, "portakern calc powmod --hex --batch - < lines | sed -n '2p;5p'") ==
-        "0x100\n0x8" + std::string(1099, '0') + '\n');
+        "0x100\n0x8" + std::string(2099, '0') + '\n');
   check_fails(*this, "printf '1 2 3\\n1 2 0\\n' | portakern calc powmod --batch - -o out", 2,
               "line 2: the modulus is zero");
   check_fails(*this, "echo 1 2 | portakern calc powmod --batch -", 2, "line 1: give a base, an exponent and a modulus");
@@ -65,6 +65,11 @@ TEST_CASE_METHOD(Folder, "each modular operation takes a batch", "[tools]") {
   };
   CHECK(batch("powmod", "7 -2 1000\n6 -1 9\n2 3 5\n") == "449\nnone\n3\n");
   CHECK(batch("mulmod", "3 5 7\n-3 5 7\n1e100 1e100 7\n0 0 1\n") == "1\n6\n2\n0\n");
+  CHECK(batch("invert", "3 10\n6 9\n-3 10\n5 1\n0 7\n1e100 7\n1e3000 7\n") == "7\nnone\n3\n0\nnone\n2\n1\n");
+  CHECK(batch("gcd --hex", "12 -90\n0 0\n0 17\n1e100 48\n1e3000 35\n") == "0x6\n0x0\n0x11\n0x10\n0x5\n");
+  CHECK(batch("isprime --hex", "2\n2047\n0\n-7\n0x1fffffffffffffff\n1e3000\n") == "1\n0\n0\n0\n1\n0\n");
+  check_fails(*this, "echo 1 0 | portakern calc invert --batch -", 2, "line 1: the modulus is zero");
+  check_fails(*this, "echo 1,000 | portakern calc isprime --batch -", 2, "line 1: give a number, and not 2 words");
 }
 
 TEST_CASE_METHOD(Folder, "calc takes numbers as bc, spreadsheets and pipes give them", "[tools]") {

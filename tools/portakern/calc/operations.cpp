@@ -33,6 +33,20 @@ void batch_mulmod(const Device& device, const BatchWork& work) {
   mulmod(device, work.operands[0], work.operands[1], work.operands[2], work.results);
 }
 
+void batch_invert(const Device& device, const BatchWork& work) {
+  invert(device, work.operands[0], work.operands[1], work.results, work.found);
+}
+
+void batch_gcd(const Device& device, const BatchWork& work) {
+  gcd(device, work.operands[0], work.operands[1], work.results);
+}
+
+void batch_isprime(const Device& device, const BatchWork& work) {
+  std::vector<std::uint8_t> answers(work.found.size());
+  is_probable_prime(device, work.operands[0], answers);
+  for (std::size_t i = 0; i < answers.size(); ++i) work.results[i * work.operands[0].width] = answers[i];
+}
+
 std::vector<Operation> list_operations() {
   const std::vector<std::string_view> two{"first number", "second number"};
   return {
@@ -52,16 +66,16 @@ std::vector<Operation> list_operations() {
       {"pow", two, [](const Operands& x) -> Result { return pow(x[0], count_of(x[1], "exponent")); }},
       {"powmod", {"base", "exponent", "modulus"}, modular_power, batch_powmod},
       {"mulmod", {"first factor", "second factor", "modulus"}, modular_product, batch_mulmod},
-      {"invert", {"number", "modulus"}, [](const Operands& x) { return invert(x[0], x[1]); }, nullptr},
+      {"invert", {"number", "modulus"}, [](const Operands& x) { return invert(x[0], x[1]); }, batch_invert},
       {.name = "gcd",
        .roles = two,
        .apply = [](const Operands& x) -> Result { return gcd(x[0], x[1]); },
-       .apply_to_batch = nullptr,
+       .apply_to_batch = batch_gcd,
        .ignores_signs = true},
       {.name = "isprime",
        .roles = {"number"},
        .apply = [](const Operands& x) -> Result { return Integer(x[0].device(), is_probable_prime(x[0]) ? 1 : 0); },
-       .apply_to_batch = nullptr,
+       .apply_to_batch = batch_isprime,
        .gives_truth = true},
   };
 }
