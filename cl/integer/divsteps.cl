@@ -1,58 +1,21 @@
 #pragma once
 
-// The divsteps of Bernstein and Yang, for an odd f. A step takes (delta, f, g) to (1 - delta, g, (g - f) / 2) if delta
-// is positive and g is odd, and else to (1 + delta, f, (g + (g mod 2) f) / 2). The low n bits of f and g decide n
-// steps.
+// Many rounds of division steps, in one group.
 //
 // Numbers here have signed digits that may pass their 29 bits a little, so that no carry runs further than two digits.
 
+#include "cl/integer/division_steps.cl"
 #include "cl/integer/divstep_digits.cl"
 #include "cl/integer/limbs.cl"
 
-// The steps of a round take f and g to (u f + v g) / 2^29 and (q f + r g) / 2^29. |u| + |v| and |q| + |r| are at most
-// 2^29.
-typedef struct {
-  int u;
-  int v;
-  int q;
-  int r;
-} RoundMatrix;
-
-FUNCTION RoundMatrix run_round(int* delta, uint f, uint g) {
-  RoundMatrix m = {1, 0, 0, 1};
-  uint left = divstep_digit_bits;
-  NO_UNROLL
-  while (true) {
-    const uint bounded = g | 1u << left;
-    const uint halvings = 31 - leading_zeros(bounded & (0 - bounded));
-    g >>= halvings;
-    m.u *= 1 << halvings;
-    m.v *= 1 << halvings;
-    *delta += (int)halvings;
-    left -= halvings;
-    if (left == 0) return m;
-    if (*delta > 0) {
-      const RoundMatrix swapped = {m.q, m.r, -m.u, -m.v};
-      const uint old_f = f;
-      m = swapped;
-      f = g;
-      g = 0 - old_f;
-      *delta = -*delta;
-    }
-    g += f;
-    m.q += m.u;
-    m.r += m.v;
-  }
-}
-
-// u, v and f above q, r and g.
+// The matrix of all rounds so far, and beside it f above g.
 typedef struct {
   int digit[2][3][most_divstep_digits];
 } Columns;
 
-// Digits `begin` to `end` - 1 of `m` times the columns. A sum of two products is cut in three, for its own digit and
+// Digits `begin` to `end` - 1 of `t` times the columns. A sum of two products is cut in three, for its own digit and
 // the next two. So no digit passes 2^30, and those below the lowest one bit are exactly zero.
-FUNCTION void apply_round(RoundMatrix m, LOCAL const Columns* before, uint begin, uint end, LOCAL Columns* after) {
+FUNCTION void apply_round(Transition t, LOCAL const Columns* before, uint begin, uint end, LOCAL Columns* after) {
   int for_this[2][3] = {{0, 0, 0}, {0, 0, 0}};
   int for_next[2][3] = {{0, 0, 0}, {0, 0, 0}};
   NO_UNROLL
@@ -62,8 +25,8 @@ FUNCTION void apply_round(RoundMatrix m, LOCAL const Columns* before, uint begin
     for (uint column = 0; column < 3; ++column) {
       const slong upper = before->digit[0][column][i];
       const slong lower = before->digit[1][column][i];
-      sums[0][column] = m.u * upper + m.v * lower;
-      sums[1][column] = m.q * upper + m.r * lower;
+      sums[0][column] = t.ff * upper + t.fg * lower;
+      sums[1][column] = t.gf * upper + t.gg * lower;
     }
     UNROLL
     for (uint entry = 0; entry < 6; ++entry) {
@@ -83,7 +46,7 @@ FUNCTION int load_digit(GLOBAL const uint* limbs, uint count, uint is_negative, 
   return (is_negative != 0 ? -1 : 1) * (int)(word & divstep_digit_mask);
 }
 
-// One group runs `digits` - 1 rounds. `out` gets the entries u, v, q and r of their matrix, modulo 2^(29 digits), and
+// One group runs `digits` - 1 rounds. `out` gets their matrix, row by row, modulo 2^(29 digits), and
 // then delta.
 //
 // f and g are never divided, so each round finds their low bits one digit higher, and treats them as a third column.
@@ -107,9 +70,9 @@ KERNEL void run_divsteps(ulong first_group, uint delta, uint digits, uint f_is_n
   NO_UNROLL
   for (uint done = 0; done + 1 < digits; ++done) {
     const uint now = done % 2;
-    const RoundMatrix m =
-        run_round(&next_delta, (uint)columns[now].digit[0][2][done], (uint)columns[now].digit[1][2][done]);
-    apply_round(m, &columns[now], begin, end, &columns[1 - now]);
+    const Transition t = division_steps(&next_delta, (uint)columns[now].digit[0][2][done],
+                                        (uint)columns[now].digit[1][2][done], divstep_digit_bits);
+    apply_round(t, &columns[now], begin, end, &columns[1 - now]);
     group_barrier();
   }
 

@@ -5,34 +5,8 @@
 // f is odd. A step makes g even, with f's help, and halves it, which keeps the odd part of their gcd. In the end g is
 // zero. The lowest digits alone decide a round of DIGIT_BITS steps, which one matrix then applies to the whole numbers.
 
+#include "cl/integer/division_steps.cl"
 #include "cl/modular/product.cl"
-
-// B times the new f is ff f + fg g, and likewise for g. A row's magnitudes add up to B at most.
-typedef struct {
-  int ff;
-  int fg;
-  int gf;
-  int gg;
-} Transition;
-
-// `delta` is twice the paper's, which here starts at 1/2.
-FUNCTION Transition division_steps(int* delta, uint f, uint g) {
-  Transition t = {1, 0, 0, 1};
-  UNROLL
-  for (uint step = 0; step < DIGIT_BITS; ++step) {
-    const int odd = (int)(g & 1);
-    const bool swaps = odd != 0 && *delta > 0;
-    const int sign = swaps ? -1 : odd;
-    const Transition next = {2 * (swaps ? t.gf : t.ff), 2 * (swaps ? t.gg : t.fg), t.gf + sign * t.ff,
-                             t.gg + sign * t.fg};
-    const uint even = g + (uint)sign * f;
-    f = swaps ? g : f;
-    g = even >> 1;
-    t = next;
-    *delta = (swaps ? -*delta : *delta) + 2;
-  }
-  return t;
-}
 
 // The paper's bound is 2.89 steps for a bit.
 FUNCTION uint most_rounds(const Team* team) { return 3 * team->lanes * TILE + 2; }
@@ -74,7 +48,7 @@ FUNCTION void lowest_digits(Team* team, const Pair* pair, uint* words) {
 FUNCTION Transition take_round(Team* team, int* delta, Pair* pair) {
   uint lowest[most_passed_words];
   lowest_digits(team, pair, lowest);
-  const Transition t = division_steps(delta, lowest[0], lowest[1]);
+  const Transition t = division_steps(delta, lowest[0], lowest[1], DIGIT_BITS);
   mix_pair(team, t, pair, 0, 0, 0);
   return t;
 }

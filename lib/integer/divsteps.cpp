@@ -57,10 +57,10 @@ Jump launch_rounds(const Program& program, std::size_t rounds, std::int32_t delt
 bool gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const Jump jump = launch_rounds(program, 2, 1, {{device, 1'000'003}, {device, -65'537}});
-  return jump.delta == 21 && static_cast<std::int64_t>(jump.left.upper) == 348'387'278'848 &&
-         static_cast<std::int64_t>(jump.right.upper) == 917'923'430'400 &&
-         static_cast<std::int64_t>(jump.left.lower) == 65'537 &&
-         static_cast<std::int64_t>(jump.right.lower) == 1'000'003;
+  return jump.delta == 37 && static_cast<std::int64_t>(jump.left.upper) == -279'666'753'536 &&
+         static_cast<std::int64_t>(jump.right.upper) == 130'655'715'328 &&
+         static_cast<std::int64_t>(jump.left.lower) == -65'537 &&
+         static_cast<std::int64_t>(jump.right.lower) == -1'000'003;
 }
 
 }  // namespace

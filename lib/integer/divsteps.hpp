@@ -1,7 +1,7 @@
 #pragma once
 
-// The steps of cl/integer/divsteps.cl for numbers of any length. They keep the gcd of an odd f and any g, never make
-// the greater of the two grow, and bring g to zero within three steps for each bit.
+// The steps of cl/integer/division_steps.cl for numbers of any length. They keep the gcd of an odd f and any g, never
+// make the greater of the two grow, and bring g to zero within three steps for each bit.
 
 #include <portakern/integer.hpp>
 
