@@ -34,6 +34,8 @@ struct Variant {
   unsigned word_lanes = 0;
   unsigned exchange_width = 0;  ///< The most work-items that can exchange words as one team.
   unsigned abilities = 0;
+  /// The most work-items that are worth sharing one number, through local memory if need be.
+  unsigned widest_team = 1;
 
   [[nodiscard]] bool has(Ability ability) const { return (abilities & ability) != 0; }
   [[nodiscard]] std::vector<std::string_view> ability_names() const;
@@ -43,7 +45,7 @@ struct Variant {
   [[nodiscard]] Variant untuned() const;
 };
 
-inline constexpr Variant scalar_variant{"scalar", 256, 1, 32};
+inline constexpr Variant scalar_variant{"scalar", 256, 1, 32, 0, 32};
 // A CPU runs a group's items one after another anyway. With one item, barriers cost nothing and builds are quick.
 inline constexpr Variant vector8_variant{"vector8", 1, 8, 1};
 inline constexpr Variant vector16_variant{"vector16", 1, 16, 1};

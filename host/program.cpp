@@ -35,7 +35,7 @@ Program::Built Program::build(const Device& device, const Recipe& recipe, const 
   Runtime& runtime = device.runtime();
   Backend& backend = runtime.context().backend();
   Built built{nullptr, variant, {}};
-  built.variant.group_size = std::min(variant.group_size, recipe.largest_group);
+  if (recipe.group_size != nullptr) built.variant.group_size = recipe.group_size(variant);
   const auto passes = [&](std::shared_ptr<Module> module) {
     built.module = std::move(module);
     const DrainOnError guard(runtime);  // The module is about to be unloaded.

@@ -25,8 +25,8 @@ struct Recipe {
   std::function<std::string(const Variant&)> source;
   /// Runs every kernel of a fresh build on a small case.
   std::function<bool(const Program&)> gives_known_answer;
-  /// Smaller groups spread a small job over more of a device. The source must take no larger GROUP_SIZE either.
-  unsigned largest_group = scalar_variant.group_size;
+  /// For a program whose source has another GROUP_SIZE than the variant's.
+  unsigned (*group_size)(const Variant&) = nullptr;
 };
 
 /// The size of a kernel's job.

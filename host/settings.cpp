@@ -71,7 +71,7 @@ Variant Settings::variant_for(const Variant& native, Language language) const {
   }
   if (!portable) chosen.abilities |= native.abilities & plain_abilities;
   // A CPU has no teams in any variant. PoCL would compile their barriers for minutes.
-  if (native.exchange_width == 1) chosen.exchange_width = 1;
+  chosen.widest_team = std::min(chosen.widest_team, native.widest_team);
   return chosen;
 }
 

@@ -6,6 +6,7 @@
 //   digit_of, value_of, twice, column_of     conversions
 //   sealed_digit                             as the prelude's `sealed`
 //   small_column                             a column of up to 2 B as a digit
+//   column_if                                the column, or zero
 //   plus_column, plus_product                sums
 //   move_carry                               leaves a digit's worth in a column, and adds the rest over B to the next
 //   relieve                                  the same, faster, but it may leave up to 2^16 B

@@ -56,6 +56,12 @@ FUNCTION Digit small_column(Column column) {
   return digit;
 }
 
+// A product is one instruction, and a choice of a double two.
+FUNCTION Column column_if(bool holds, Column column) {
+  const Column kept = {column.whole * (holds ? 1.0 : 0.0), holds ? column.low : 0};
+  return kept;
+}
+
 FUNCTION Column plus_column(Column a, Column b) {
   const Column sum = {a.whole + b.whole, a.low + b.low};
   return sum;

@@ -23,6 +23,7 @@ FUNCTION Digit twice(Digit digit) { return 2 * digit; }
 FUNCTION Column column_of(Digit digit) { return digit; }
 FUNCTION Digit small_column(Column column) { return (int)column; }
 
+FUNCTION Column column_if(bool holds, Column column) { return holds ? column : 0; }
 FUNCTION Column plus_column(Column a, Column b) { return a + b; }
 FUNCTION Column plus_product(Column sum, Digit a, Digit b) { return add_signed_product(sum, a, b); }
 

@@ -14,9 +14,6 @@ enum { spare_bits = 3 };
 // An inverse's cofactors grow by half an operand in each of its rounds, of which there are under 2^10.
 enum { cofactor_spare_bits = spare_bits + 10 };
 
-// No team crosses a multiple of this many work-items.
-enum { widest_team = 32 };
-
 // Item i's number starts at limb i * stride, which is 0 for one that all share.
 typedef struct {
   uint width;

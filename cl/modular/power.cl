@@ -56,10 +56,11 @@ KERNEL void modular_power(ulong first_group, const ModularPlan plan, const Tasks
     load_slot(&team, slots, power_slot, x);
   }
 
-  // Behind the table's steps, `place` is the window that is reached, and `squares` of it are done.
+  // Behind the table's steps, `place` is the window that is reached, and `squares` are done for the next.
   const uint window_steps = max(first_step, table_steps(window)) - table_steps(window);
   uint place = lower_windows(exponent_bits, window) - window_steps / (window + 1);
   uint squares = window_steps % (window + 1);
+  uint next_digit = bits_at(exponent, (place - 1) * window, window);
   const uint end_step = min(first_step + tasks.steps, last_step + 1);
   NO_UNROLL
   for (uint step = first_step; step < end_step; ++step) {
@@ -67,19 +68,20 @@ KERNEL void modular_power(ulong first_group, const ModularPlan plan, const Tasks
     if (step == table_steps(window))
       look_up_power(&team, slots, window, bits_at(exponent, place * window, window), secrecy, x);
     if (!is_in_table && step < last_step && squares < window) {
+      if (++squares == window && secrecy == 0) prefetch_slot(&team, slots, first_table_slot + next_digit);
       square(&team, &modulus, x);
-      ++squares;
       continue;
     }
     Digit y[MOST_TILE];
     if (step == last_step) {
       set_power_of_two(&team, y, modulus.shift);
     } else {
+      const uint digit = is_in_table ? 1 : next_digit;
       squares = 0;
       place -= is_in_table ? 0 : 1;
+      next_digit = bits_at(exponent, (place - 1) * window, window);
       if ((used_windows >> place % 32 & 1) == 0) continue;
-      look_up_power(&team, slots, window, is_in_table ? 1 : bits_at(exponent, place * window, window),
-                    is_in_table ? 0 : secrecy, y);
+      look_up_power(&team, slots, window, digit, is_in_table ? 0 : secrecy, y);
     }
     multiply(&team, &modulus, x, y, step == last_step ? tiles_of_scale : team.lanes);
     if (is_in_table) store_slot(&team, slots, first_table_slot + 2 + step, x);

@@ -4,6 +4,7 @@
 // reads only what it wrote itself.
 
 #include "cl/modular/team.cl"
+#include "cl/prelude/prefetch.cl"
 
 typedef struct {
   GLOBAL uint* first;
@@ -32,6 +33,12 @@ FUNCTION void store_slot(const Team* team, Slots slots, uint slot, const Digit* 
     for (uint i = 0; i < DIGITS_IN_A_QUAD; ++i) pack_digit(x[min(j + i, (uint)TILE - 1)], quad.word + i * DIGIT_WORDS);
     store_aligned_quad(quad_in(slots, slot, j), quad);
   }
+}
+
+FUNCTION void prefetch_slot(const Team* team, Slots slots, uint slot) {
+  if (!team->has_item) return;
+  prefetch_bytes(quad_in(slots, slot, 0));
+  prefetch_bytes(quad_in(slots, slot, TILE - 1));
 }
 
 FUNCTION void load_slot(const Team* team, Slots slots, uint slot, Digit* x) {

@@ -3,7 +3,7 @@
 // A team, and how its lanes talk. Whatever takes a Team* that is not const may hold a barrier, so the whole group calls
 // it, and a work-item with no item works on zeros.
 //
-// MOST_LANES is 1 or widest_team. With FIXED_TILE a tile has MOST_TILE digits, and lies in registers. Without, as on
+// No team crosses a multiple of MOST_LANES work-items. With FIXED_TILE a tile has MOST_TILE digits, and lies in registers. Without, as on
 // a CPU, one lane holds a whole number of any length.
 
 #include "cl/modular/digits.cl"
@@ -104,7 +104,7 @@ FUNCTION Digit digit_of_lane(Team* team, Digit digit, uint source) {
 // `source` on the way.
 FUNCTION Column pass_column_up(Team* team, Column column, Digit* digit, uint source) {
   uint words[most_passed_words];
-  pack_column(is_top_lane(team) ? zero_column() : column, words);
+  pack_column(column_if(!is_top_lane(team), column), words);
   if (digit) pack_digit(*digit, words + COLUMN_WORDS);
   pass_words(team, words, digit ? most_passed_words : COLUMN_WORDS, lane_below(team), COLUMN_WORDS, source);
   if (digit && MOST_LANES > 1) *digit = unpack_digit(words + COLUMN_WORDS);

@@ -10,8 +10,8 @@ namespace portakern::detail {
 
 using KnownNumber = std::vector<std::uint32_t>;
 
-/// A width that takes several lanes, where the shape has teams.
-inline unsigned known_bits(const TileShape& shape) { return shape.has_teams ? 576 : shape.bits; }
+/// A width that takes two lanes, where the shape has teams.
+inline unsigned known_bits(const TileShape& shape) { return shape.has_teams ? shape.bits / 32 * 32 + 64 : shape.bits; }
 
 /// 2^exponent + addend, which is not negative, in that width.
 inline KnownNumber known_number(const TileShape& shape, unsigned exponent, std::int64_t addend = 0) {

@@ -11,8 +11,10 @@
 namespace portakern::detail {
 namespace {
 
-constexpr unsigned largest_group = 128;
 constexpr std::size_t most_wave_bytes = std::size_t{3} << 30;
+
+// Small groups spread a small batch over more of a device.
+unsigned group_size_of(const Variant& variant) { return variant.widest_team > 1 ? 4 * variant.widest_team : 1; }
 
 unsigned lane_bits(const Variant& variant, const TileShape& shape) {
   return variant.has(few_registers) ? std::min(shape.bits, least_lane_bits) : shape.bits;
@@ -22,12 +24,12 @@ unsigned lane_bits(const Variant& variant, const TileShape& shape) {
 struct Tiling {
   Tiling(const Variant& variant, const TileShape& shape)
       : in_doubles(shape.may_take_doubles && variant.has(fast_doubles) && variant.has(idle_multiplier)),
-        is_fixed(variant.exchange_width > 1),
+        is_fixed(variant.widest_team > 1),
         digit_bits(in_doubles ? core::double_digit_bits : core::integer_digit_bits),
         most_tile(divide_up(is_fixed ? lane_bits(variant, shape) + core::spare_bits
                                      : 32 * max_modular_width + core::cofactor_spare_bits,
                             digit_bits)),
-        most_lanes(is_fixed && shape.has_teams ? core::widest_team : 1) {}
+        most_lanes(shape.has_teams ? variant.widest_team : 1) {}
 
   // A row needs two columns below its top.
   [[nodiscard]] std::size_t tile(std::size_t bits) const {
@@ -87,7 +89,7 @@ Recipe team_recipe(std::string_view family, const char* entry, const TileShape& 
     return program_text(
         variant, entry,
         {one_lane(),
-         {"GROUP_SIZE", std::to_string(std::min(variant.group_size, largest_group))},
+         {"GROUP_SIZE", std::to_string(group_size_of(variant))},
          {"DIGITS", SourceFile(tiling.in_doubles ? "cl/modular/double_digits.cl" : "cl/modular/integer_digits.cl")},
          {"FIXED_TILE", std::to_string(tiling.is_fixed ? 1 : 0)},
          {"MOST_TILE", std::to_string(tiling.most_tile)},
@@ -95,7 +97,7 @@ Recipe team_recipe(std::string_view family, const char* entry, const TileShape& 
   };
   return {fmt::format("{}{}{}", family, shape.name.empty() ? "" : "-", shape.name), source,
           [shape, gives_known_answer](const Program& program) { return gives_known_answer(program, shape); },
-          largest_group};
+          group_size_of};
 }
 
 Teams::Teams(const Program& program, const TileShape& shape, std::size_t bits) : program_(program) {

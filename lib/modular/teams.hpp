@@ -23,7 +23,7 @@ struct TileShape {
 
 /// With these, the widest numbers still fit the widest team, and a tile fits any GPU's registers.
 inline constexpr unsigned least_lane_bits = 257;
-static_assert(least_lane_bits * core::widest_team >= 32 * max_modular_width + core::cofactor_spare_bits);
+static_assert(least_lane_bits * scalar_variant.widest_team >= 32 * max_modular_width + core::cofactor_spare_bits);
 
 inline constexpr std::array tile_shapes{TileShape{"solo", 256, false}, TileShape{"small", 128},
                                         TileShape{"medium", 384}, TileShape{"large", 512}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lib/recipes.hpp"
 #include "tests/support/batches.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracles.hpp"
@@ -70,6 +71,18 @@ TEST_CASE("a full GPU's tiles and teams agree with GMP, in either kind of digit"
   Random random(6);
   for (const std::size_t width : rig.widths()) check_width(random, width, width < 32 ? 400 : 40, full);
   CHECK(rig.programs_of("modular_power") == 4);
+}
+
+TEST_CASE("teams of two lanes pass their words with no race", "[.tiny-teams]") {
+  Rig rig;
+  rig.entry.traits.variant = detail::scalar_variant;
+  rig.entry.traits.variant.widest_team = 2;
+  const Device pairs = rig.open();
+  const detail::Program program(pairs, detail::modular_recipes().at(1));
+  CHECK(program.variant().group_size == 8);
+  Limbs inverses{3, 7};
+  invert(pairs, {inverses, 1}, {Limbs{11, 40}, 1}, inverses);
+  CHECK(inverses == Limbs{4, 23});
 }
 
 TEST_CASE("exponents of each window size, over several launches, agree with GMP") {

@@ -127,13 +127,18 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }
 
-TEST_CASE_METHOD(Folder, "the bench sweeps a hash over the sizes of its messages", "[tools]") {
+TEST_CASE_METHOD(Folder, "the bench sweeps a hash over the sizes of its messages, and powmod over widths and counts",
+                 "[tools]") {
   const std::string bench = "PORTAKERN_MEMORY_LIMIT=4M portakern bench --json --sweep ";
   const auto rows = nlohmann::json::parse(output_of(*this, bench + "sha256"))["rows"];
   REQUIRE(rows.size() == 14);
   CHECK(rows.front()["name"] == "device.256");
   CHECK(rows.back()["name"] == "host.1048576");
   for (const auto& row : rows) CHECK((row["value"] > 0 && row["size"] == 1 << 20));
+  const auto widths = nlohmann::json::parse(output_of(*this, bench + "powmod bits.32 items.8192"))["rows"];
+  REQUIRE(widths.size() == 3);
+  CHECK(widths[1]["name"] == "bits.320");
+  CHECK(widths[2]["unit"] == "ms");
   check_fails(*this, bench + "md5", 2, "'md5' is no hash function");
 }
 

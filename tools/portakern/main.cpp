@@ -107,7 +107,10 @@ void declare_pi(CLI::App& command, PiOptions& options) {
 void declare_bench(CLI::App& command, BenchOptions& options) {
   command.add_flag("--quick", options.quick, "Use smaller sizes and fewer runs");
   command.add_flag("--json", options.json, "Print one JSON object");
-  command.add_option("--sweep", options.sweep, "In place of the usual rows, hash 1 GiB as messages of each size")
+  command
+      .add_option(
+          "--sweep", options.sweep,
+          "In place of the usual rows, hash 1 GiB as messages of each size; or, for powmod, sweep widths and counts")
       ->type_name("ALGO");
   command.add_option("ROW-PREFIX", options.prefixes, "Run only the rows whose names start so")->type_name("");
 }

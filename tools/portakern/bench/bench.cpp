@@ -43,8 +43,10 @@ std::string line_for(const Row& row, const nlohmann::ordered_json& result) {
 }  // namespace
 
 int run_bench(const BenchOptions& options) {
-  const auto swept = options.sweep ? std::optional(HashFunction::parse(*options.sweep)) : std::nullopt;
-  std::vector<Row> rows = swept ? std::vector<Row>() : chosen_rows(all_rows(), options.prefixes);
+  const bool sweeps_hash = options.sweep && *options.sweep != "powmod";
+  const auto swept = sweeps_hash ? std::optional(HashFunction::parse(*options.sweep)) : std::nullopt;
+  std::vector<Row> rows;
+  if (!swept) rows = chosen_rows(options.sweep ? powmod_sweep_rows() : all_rows(), options.prefixes);
   const Device device = open_chosen_device(options.device);
   if (swept) rows = chosen_rows(sweep_rows(Harness(device, options.quick), *swept), options.prefixes);
   const DeviceInfo& info = device.info();

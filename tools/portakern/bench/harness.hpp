@@ -68,5 +68,6 @@ std::vector<Row> modular_rows();
 
 /// These are not among all_rows(). They hold their input, which this makes.
 std::vector<Row> sweep_rows(const Harness& harness, const HashFunction& function);
+std::vector<Row> powmod_sweep_rows();
 
 }  // namespace portakern::tools

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include <portakern/integer.hpp>
 #include <portakern/modular.hpp>
@@ -94,9 +97,19 @@ Measurement power(const Harness& harness) {
   return time_powers(problem, harness.device(), problem.b, timing);
 }
 
-Measurement few_powers(const Harness& harness) {
-  Measurement measurement = power<2048, 1024>(harness);
+Measurement few_powers(const Harness& harness, std::size_t count) {
+  const Problem problem(harness, 2048, count, 4 + count / 4096);
+  Measurement measurement = time_powers(problem, harness.device(), problem.b, Timing::fastest);
   measurement.value = measurement.seconds * 1e3;
+  return measurement;
+}
+
+// The figure counts a square's limb products, so that it would be level if no width wasted any.
+Measurement short_powers(const Harness& harness, std::size_t bits) {
+  const Problem problem(harness, bits, (std::size_t{1} << 28) / bits, (std::size_t{1} << 16) / bits);
+  const std::size_t width = bits / 32;
+  Measurement measurement = time_powers(problem, harness.device(), {harness.random_words(8, 4), 8}, Timing::fastest);
+  measurement.value *= 256 * 1.5 * static_cast<double>(width * width) / 1e6;
   return measurement;
 }
 
@@ -170,7 +183,7 @@ std::vector<Row> modular_rows() {
           {"powmod.2048", "M/s", "items", power<2048, 1 << 17>},
           {"powmod.4096", "M/s", "items", power<4096, 1 << 15>},
           {"powmod.8192", "M/s", "items", power<8192, 1 << 12>},
-          {"powmod.2048.few", "ms", "items", few_powers},
+          {"powmod.2048.few", "ms", "items", [](const Harness& harness) { return few_powers(harness, 1024); }},
           {"powmod.2048.e65537", "M/s", "items", public_powers},
           {"powmod.2048.constant", "M/s", "items", power<2048, 1 << 15, Timing::constant>},
           {"mulmod.2048", "M/s", "items", products<false>},
@@ -179,6 +192,20 @@ std::vector<Row> modular_rows() {
           {"invert.2048", "M/s", "items", inverses<2048, 1 << 18>},
           {"gcd.2048", "M/s", "items", divisors},
           {"prime.1024", "M/s", "items", primes}};
+}
+
+std::vector<Row> powmod_sweep_rows() {
+  std::vector<Row> rows;
+  for (std::size_t width = 1; width <= max_modular_width;
+       width += std::max<std::size_t>(std::bit_floor(width) / 4, 1)) {
+    rows.push_back({fmt::format("bits.{}", 32 * width), "T/s", "items",
+                    [=](const Harness& harness) { return short_powers(harness, 32 * width); }});
+  }
+  for (std::size_t count = 4; count <= 1 << 16; count *= 2) {
+    rows.push_back({fmt::format("items.{}", count), "ms", "items",
+                    [=](const Harness& harness) { return few_powers(harness, count); }});
+  }
+  return rows;
 }
 
 }  // namespace portakern::tools
