@@ -25,6 +25,7 @@ std::vector<Family> all_families(AesCore core) {
   std::vector<Family> families;
   for (const HashKind* kind : hash_kinds()) {
     families.push_back({std::string(kind->name), {batch_recipe(*kind), hash_sort_recipe()}});
+    if (kind->has_short_kernel) families.back().recipes.push_back(short_recipe(*kind));
     if (kind->tree != nullptr) add_recipes({kind->tree->recipe(), scan_recipe()}, families.back().recipes);
     families.push_back({"search-" + std::string(kind->name), search_recipes(*kind)});
   }

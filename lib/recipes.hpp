@@ -17,6 +17,7 @@ enum class AesCore { table, bitsliced };
 Recipe x11_recipe();
 Recipe hash_sort_recipe();
 Recipe batch_recipe(const HashKind& kind);
+Recipe short_recipe(const HashKind& kind);
 /// The general one first.
 std::vector<Recipe> search_recipes(const HashKind& kind);
 /// Bitcoin's or RFC 6962's.

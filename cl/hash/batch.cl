@@ -2,9 +2,9 @@
 
 // Hashes a batch with any hash. Each lane of a work-item takes one message.
 
-#include "cl/hash/engine.cl"
 #include "cl/hash/load.cl"
 #include "cl/hash/read_job.cl"
+#include "cl/hash/store.cl"
 
 FUNCTION void absorb_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GLOBAL const uchar* bytes, ulong size,
                            const HashJob* job, const HashEnd* end, ulong block) {
@@ -77,23 +77,6 @@ FUNCTION void hash_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GL
   hash_compress(hash, setup, whole);
   UNROLL
   for (uint i = 0; i < hash_state_words; ++i) hash->state[i] = choose_bits(going_on, hash->state[i], before[i]);
-}
-
-FUNCTION void store_digests(const Hash* hash, uint digest_bytes, const HashJob* job, GLOBAL uchar* digests) {
-  UNROLL
-  for (uint q = 0; q < hash_digest_words / 4; ++q) {
-    if (16 * q >= digest_bytes) continue;
-    uint lanes[4][WORD_LANES];
-    UNROLL
-    for (uint i = 0; i < 4; ++i) word_to_lanes(hash_digest_word(hash, 4 * q + i), lanes[i]);
-    NO_UNROLL
-    for (uint lane = 0; lane < WORD_LANES; ++lane) {
-      if (job[lane].index == NO_MESSAGE) continue;
-      const Quad quad = {{hash_word_order(lanes[0][lane]), hash_word_order(lanes[1][lane]),
-                          hash_word_order(lanes[2][lane]), hash_word_order(lanes[3][lane])}};
-      store_window(digests + job[lane].index * digest_bytes, digest_bytes, 16 * q, quad);
-    }
-  }
 }
 
 // Runs blocks first_block to end_block - 1 of the layout's messages or, if `listed`, of as many `jobs`. The state of a

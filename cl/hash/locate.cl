@@ -11,20 +11,19 @@ FUNCTION bool is_null(const HashLayout* layout, GLOBAL const uchar* validity, ul
 // Judges one message of a batch. `end` is the next message's offset, and `bits` counts only with bit lengths.
 // A bad message becomes an empty job for no digest. A null becomes an empty one too, and only its offsets can be bad.
 FUNCTION HashJob hash_job_for(const HashLayout* layout, ulong index, ulong start, ulong end, ulong bits, bool null) {
+  const HashJob bad = {0, 0, NO_MESSAGE};
+  const HashJob empty = {0, 0, index};
   HashJob job = {index * layout->stride, 8 * layout->longest, index};
-  bool in_order = true;
-  bool fits = true;
   if (layout->offset_words != 0) {
-    in_order = layout->base <= start && start <= end && end <= layout->last_offset;
-    fits = end - start <= layout->longest;
+    if (start < layout->base || end < start || end > layout->last_offset) return bad;
+    if (end - start > layout->longest && !null) return bad;
     job.start = start - layout->base;
     job.bits = 8 * (end - start);
   }
+  if (null) return empty;
   if (layout->has_bit_lengths != 0) {
-    fits = fits && bits <= job.bits && (layout->whole_bytes_only == 0 || bits % 8 == 0);
+    if (bits > job.bits || (layout->whole_bytes_only != 0 && bits % 8 != 0)) return bad;
     job.bits = bits;
   }
-  if (!in_order || !fits || null) job.start = job.bits = 0;
-  if (!in_order || (!fits && !null)) job.index = NO_MESSAGE;
   return job;
 }

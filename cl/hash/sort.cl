@@ -22,6 +22,7 @@ FUNCTION HashJob job_in(const Column* column, ulong index) {
 // least size, less one.
 FUNCTION uint bucket_of(ulong bits, uint longest_short, uint overhead, uint block_bytes) {
   if (bits > 8 * (ulong)longest_short) return 0;
+  if ((uint)(bits / 8) + overhead < block_bytes) return length_buckets - 1;  // It spares most columns the division.
   uint blocks = ((uint)(bits / 8) + overhead) / block_bytes;
   uint doublings = 0;
   for (; blocks >= 32; blocks /= 2) ++doublings;
@@ -35,10 +36,12 @@ FUNCTION void clear_buckets(LOCAL uint* buckets) {
 // Adds each bucket's messages to `counts`. The word after those becomes the size of the longest short message.
 KERNEL void hash_count_lengths(ulong first_group, const HashLayout layout, uint group_messages, uint longest_short,
                                uint overhead, uint block_bytes, GLOBAL const uint* offsets, ulong offsets_offset,
-                               GLOBAL const ulong* bit_lengths, ulong bit_lengths_offset, GLOBAL const uchar* validity, ulong validity_offset, GLOBAL uint* counts,
-                               ulong counts_offset, GLOBAL uint* verdict, ulong verdict_offset) {
+                               GLOBAL const ulong* bit_lengths, ulong bit_lengths_offset, GLOBAL const uchar* validity,
+                               ulong validity_offset, GLOBAL uint* counts, ulong counts_offset, GLOBAL uint* verdict,
+                               ulong verdict_offset) {
   LOCAL_ARRAY uint own[length_buckets + 1];
-  const Column column = {layout, offsets + offsets_offset, bit_lengths + bit_lengths_offset, validity + validity_offset};
+  const Column column = {layout, offsets + offsets_offset, bit_lengths + bit_lengths_offset,
+                         validity + validity_offset};
   clear_buckets(own);
   group_barrier();
   const ulong first = group_index() * group_messages;
@@ -61,11 +64,12 @@ KERNEL void hash_count_lengths(ulong first_group, const HashLayout layout, uint 
 // `filled` starts as zeros, and counts the places of each bucket that groups have taken.
 KERNEL void hash_sort_jobs(ulong first_group, const HashLayout layout, uint group_messages, uint longest_short,
                            uint overhead, uint block_bytes, GLOBAL const uint* offsets, ulong offsets_offset,
-                           GLOBAL const ulong* bit_lengths, ulong bit_lengths_offset, GLOBAL const uchar* validity, ulong validity_offset, GLOBAL const uint* counts,
-                           ulong counts_offset, GLOBAL uint* filled, ulong filled_offset, GLOBAL ulong* jobs,
-                           ulong jobs_offset) {
+                           GLOBAL const ulong* bit_lengths, ulong bit_lengths_offset, GLOBAL const uchar* validity,
+                           ulong validity_offset, GLOBAL const uint* counts, ulong counts_offset, GLOBAL uint* filled,
+                           ulong filled_offset, GLOBAL ulong* jobs, ulong jobs_offset) {
   LOCAL_ARRAY uint own[length_buckets + 1];
-  const Column column = {layout, offsets + offsets_offset, bit_lengths + bit_lengths_offset, validity + validity_offset};
+  const Column column = {layout, offsets + offsets_offset, bit_lengths + bit_lengths_offset,
+                         validity + validity_offset};
   clear_buckets(own);
   group_barrier();
   const ulong first = group_index() * group_messages;
@@ -96,5 +100,6 @@ KERNEL void hash_clear_nulls(ulong first_group, const HashLayout layout, ulong d
   const ulong index = item_index() / quads;
   if (index >= layout.count || !is_null(&layout, validity + validity_offset, index)) return;
   const Quad zeros = {{0, 0, 0, 0}};
-  store_window(digests + digests_offset + index * digest_bytes, digest_bytes, 16 * (item_index() - index * quads), zeros);
+  store_window(digests + digests_offset + index * digest_bytes, digest_bytes, 16 * (item_index() - index * quads),
+               zeros);
 }

@@ -72,6 +72,13 @@ FUNCTION void absorb_tail(Hash* hash, const HashSetup* setup, const SearchShape*
   }
 }
 
+FUNCTION void load_start(GLOBAL const uint* start, GLOBAL const uint* states, ulong item, uint first_block,
+                         Word* state) {
+  UNROLL
+  for (uint i = 0; i < hash_state_words; ++i) state[i] = start[i];
+  if (first_block > 0) load_state(states, item, state);
+}
+
 // The digest's most significant word, as the test reads it. A test that reads it backwards has one of 32 bytes.
 FUNCTION Word leading_word(const Hash* hash, const SearchShape* shape) {
   const Word word = shape->tests_last_word != 0 ? hash_digest_word(hash, 7) : hash_digest_word(hash, 0);
@@ -119,14 +126,15 @@ KERNEL void search_candidates(ulong first_group, const HashParameters given_para
                      rotation,
                      in_word_order(&shape, word_from_lanes(lanes[0])),
                      in_word_order(&shape, word_from_lanes(lanes[1]))};
+  // A large state is read again in each turn, since Intel's registers cannot hold it twice.
+  const bool keeps_start = hash_state_words <= 32;
   Word state[hash_state_words];
-  UNROLL
-  for (uint i = 0; i < hash_state_words; ++i) state[i] = start[start_offset + i];
-  if (tail.first > 0) load_state(states + states_offset, item_index(), state);
+  if (keeps_start) load_start(start + start_offset, states + states_offset, item_index(), tail.first, state);
 
   NO_UNROLL
   for (uint turn = 0; turn < turns; ++turn) {
     uint counter = turn;
+    if (!keeps_start) load_start(start + start_offset, states + states_offset, item_index(), tail.first, state);
     Hash hash;
     UNROLL
     for (uint i = 0; i < hash_state_words; ++i) hash.state[i] = state[i];

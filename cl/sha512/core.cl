@@ -53,15 +53,15 @@ FUNCTION void sha512_compress(Word64* state, Word64* block) {
   Word64 v[8];
   UNROLL
   for (uint i = 0; i < 8; ++i) v[i] = state[i];
+  UNROLL
+  for (uint t = 0; t < 16; ++t) sha512_round(v, block[t], sha512_round_constants[t]);
   NO_UNROLL
-  for (uint first = 0;; first += 16) {
-    UNROLL
-    for (uint t = 0; t < 16; ++t) sha512_round(v, block[t], sha512_round_constants[first + t]);
-    if (first == 64) break;
+  for (uint first = 16; first < 80; first += 16) {
     UNROLL
     for (uint t = 0; t < 16; ++t) {
       block[t] +=
           sha512_small_sigma0(block[(t + 1) % 16]) + block[(t + 9) % 16] + sha512_small_sigma1(block[(t + 14) % 16]);
+      sha512_round(v, block[t], sha512_round_constants[first + t]);
     }
   }
   UNROLL

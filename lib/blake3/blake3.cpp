@@ -129,7 +129,8 @@ extern const HashKind blake3_kind{.name = "blake3",
                                   .spellings = "blake3, blake3-BITS",
                                   .sample = sample,
                                   .takes_bits = false,
-                                  .tree = &tree};
+                                  .has_short_kernel = true,
+.tree = &tree};
 
 std::uint32_t blake3_mode_of(const HashPlan& plan) { return plan.parameters.word[HashText::blake3_mode]; }
 

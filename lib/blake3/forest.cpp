@@ -110,18 +110,20 @@ class ForestRun {
   }
 
   // A pass gives each message a multiple of 2^folds slots, so more folds leave more slots empty. Among chunks those are
-  // dear, unless the device has lanes to spare or the nodes would take too much memory.
+  // dear, and so are folds that fill less than half a warp. Neither counts if the device has lanes to spare, or if the
+  // nodes would take too much memory.
   [[nodiscard]] unsigned folds_from(unsigned level, bool of_chunks) const {
+    constexpr unsigned cheap_folds = 4;
     const Device& device = program_.device();
     const std::size_t nodes = nodes_at(level);
-    const std::size_t most_slots = std::max<std::size_t>(of_chunks ? nodes + nodes / 16 : 4 * nodes,
-                                                         std::size_t{core::blake3_tile} * device.info().compute_units);
+    const auto is_worth_another = [&](unsigned folds) {
+      const std::size_t slots = nodes_at(level + folds + 1) << (folds + 1);
+      return (of_chunks ? folds < cheap_folds && slots <= nodes + nodes / 16 : slots <= 4 * nodes) ||
+             slots <= std::size_t{core::blake3_tile} * device.info().compute_units ||
+             nodes_at(level + folds) * core::blake3_node_bytes > room_on(device);
+    };
     unsigned folds = 0;
-    while (folds < core::blake3_tile_levels && !is_top(level + folds) &&
-           (nodes_at(level + folds + 1) << (folds + 1) <= most_slots ||
-            nodes_at(level + folds) * core::blake3_node_bytes > room_on(device))) {
-      ++folds;
-    }
+    while (folds < core::blake3_tile_levels && !is_top(level + folds) && is_worth_another(folds)) ++folds;
     return folds;
   }
 

@@ -10,6 +10,7 @@
 #include "host/region.hpp"
 #include "kernels/hash.hpp"
 #include "lib/hash/engine.hpp"
+#include "lib/hash/short.hpp"
 #include "lib/hash/sort.hpp"
 #include "lib/hash/speeds.hpp"
 #include "lib/hash/tree.hpp"
@@ -33,10 +34,21 @@ class Run {
  public:
   Run(Program program, const HashFunction& function, const View<const std::uint32_t>& words,
       const Messages::Parts& messages, const View<std::uint8_t>& digests, const Verdict& verdict)
-      : program_(std::move(program)), function_(function), words_(words), messages_(messages), digests_(digests), verdict_(verdict) {}
+      : program_(std::move(program)),
+        function_(function),
+        words_(words),
+        messages_(messages),
+        digests_(digests),
+        verdict_(verdict) {}
 
   // Short messages with no bit lengths, as they lie.
-  void unsorted(std::size_t longest) const { launch({}, 0, plan().blocks_for(8 * longest), {}); }
+  void unsorted(std::size_t longest) const {
+    if (suits_short_kernel(program_.device(), plan(), messages_.shape.count, longest)) {
+      hash_single_blocks(program_.device(), plan(), words_, messages_, longest, digests_, verdict_);
+    } else {
+      launch({}, 0, plan().blocks_for(8 * longest), {});
+    }
+  }
 
   void short_jobs(const View<const std::uint64_t>& jobs, std::size_t longest) const {
     if (!jobs.empty()) launch(jobs, 0, plan().blocks_for(8 * longest + 7), {});
@@ -80,7 +92,9 @@ class Run {
   [[nodiscard]] std::uint32_t plain_blocks(const core::HashLayout& layout) const {
     const bool is_even = layout.offset_words == 0 && layout.has_validity == 0 && layout.stride % 16 == 0 &&
                          plan().lead_bytes == 0 && plan().block_bytes() % 8 == 0;
-    return is_even ? static_cast<std::uint32_t>(std::min(layout.longest / plan().block_bytes(), plan().blocks_for(8 * layout.longest) - 1)) : 0;
+    return is_even ? static_cast<std::uint32_t>(
+                         std::min(layout.longest / plan().block_bytes(), plan().blocks_for(8 * layout.longest) - 1))
+                   : 0;
   }
 
   void launch(const View<const std::uint64_t>& jobs, std::uint64_t first_block, std::uint64_t end_block,
@@ -127,18 +141,30 @@ void hash_by_length(const Device& device, const HashFunction& function, const Vi
   const bool are_alike = layout.offset_words == 0 || plan.blocks_for(8 * layout.longest) == 1;
   if (all_short && are_alike && layout.has_bit_lengths == 0) return run.unsorted(layout.longest);
 
+  // Where messages are half a block on average, most are one block. Often all are, and then none need be counted.
+  const bool singles_go_first = !all_short && layout.offset_words != 0 && layout.has_bit_lengths == 0 &&
+                                messages.bytes.size() / layout.count <= plan.block_bytes() / 2 &&
+                                suits_short_kernel(device, plan, layout.count, 0);
+  if (singles_go_first) {
+    const auto some_left =
+        hash_single_blocks(device, plan, words, messages, longest_single_block(plan), digests, verdict);
+    if (device.download(some_left).front() == 0) return;
+  }
+
   const Sorter sorter(Program(device, hash_sort_recipe()), plan, messages, verdict);
   if (all_short) return run.short_jobs(sorter.sorted_jobs(), layout.longest);
   const auto counts = device.download(sorter.counts());
   const bool in_one_short_bucket = std::count(counts.begin() + 1, counts.end() - 1, layout.count) == 1;
   if (in_one_short_bucket && layout.has_bit_lengths == 0) return run.unsorted(counts.back());
 
-  const auto jobs = sorter.sorted_jobs();
+  const std::size_t done = singles_go_first ? counts[core::length_buckets - 1] : 0;
+  const auto jobs = sorter.sorted_jobs().first(words_per_job * (layout.count - done));
   const auto long_jobs = jobs.first(words_per_job * counts.front());
   auto on_host = plan.kind->tree == nullptr ? device.download(long_jobs.as<HashJob>()) : std::vector<HashJob>();
   run.short_jobs(jobs.subview(long_jobs.size()), counts.back());
   if (plan.kind->tree == nullptr) return run.long_jobs(std::move(on_host));
-  if (!long_jobs.empty()) plan.kind->tree->hash(device, plan, words, {messages.bytes, counts.front(), layout.longest, 0, long_jobs}, digests);
+  if (!long_jobs.empty())
+    plan.kind->tree->hash(device, plan, words, {messages.bytes, counts.front(), layout.longest, 0, long_jobs}, digests);
 }
 
 // Whether a tree's kernels take all messages: they alone give long digests, and they need no wait where the host
@@ -169,7 +195,8 @@ bool hashes_known_batch(const Program& program, const HashFunction& function) {
   const Messages::Parts on_device{device.upload(bytes), {}, {}};
   const auto digests = device.allocate<std::uint8_t>(2 * function.digest_size());
   const std::array<HashJob, 2> jobs{{{7, 8 * 150, 1}, {0, 8 * 3, 0}}};
-  Run(program, function, send_words(device, function.plan(), function.plan().words), on_device, digests, Verdict(device, {}))
+  Run(program, function, send_words(device, function.plan(), function.plan().words), on_device, digests,
+      Verdict(device, {}))
       .in_passes(jobs, 1);
 
   auto expected = Hasher(function).update(std::span(bytes).first(3)).finish();

@@ -48,6 +48,8 @@ struct HashKind {
   /// For the known answers: one that takes many of its paths.
   HashFunction (*sample)();
   bool takes_bits = true;  ///< A message may end within a byte.
+  /// Its blocks fill their room and take little work, so that cl/hash/short.cl is worth a program.
+  bool has_short_kernel = false;
   const TreeEngine* tree = nullptr;
 };
 
