@@ -11,7 +11,7 @@
 namespace portakern::detail {
 namespace {
 
-constexpr std::size_t most_threads = 12;
+constexpr std::size_t most_threads = 16;  // Each copies some 4 GB/s on a server.
 constexpr std::size_t part_bytes = 128 << 10;
 // Copying this takes several times as long as starting a thread.
 constexpr std::size_t bytes_for_a_thread = 1 << 20;
@@ -26,7 +26,29 @@ Crew::~Crew() {
   wake_.notify_all();
 }
 
-void Crew::share(std::size_t count, std::size_t bytes, const Task& task) {
+void Crew::share(std::size_t count, std::size_t bytes, Task task) {
+  start(count, bytes, std::move(task));
+  finish();
+}
+
+void Crew::copy(std::span<const std::byte> from, std::span<std::byte> to) {
+  start_copy(from, to);
+  finish();
+}
+
+void Crew::start_copy(std::span<const std::byte> from, std::span<std::byte> to) {
+  start(from.size(), from.size(),
+        [=](std::size_t first, std::size_t end) { std::memcpy(&to[first], &from[first], end - first); });
+}
+
+void Crew::finish() {
+  while (unfinished_ > 0) {
+    if (!take_a_part()) std::this_thread::yield();
+  }
+}
+
+void Crew::start(std::size_t count, std::size_t bytes, Task task) {
+  finish();
   if (count == 0) return;
   bytes_so_far_ += bytes;
   while (helpers_.size() + 1 < std::min({most_threads, host_threads(), bytes_so_far_ / bytes_for_a_thread})) {
@@ -35,7 +57,7 @@ void Crew::share(std::size_t count, std::size_t bytes, const Task& task) {
     helpers_.back() = std::async(std::launch::async | std::launch::deferred, [this] { serve(); });
   }
 
-  task_ = &task;
+  task_ = std::move(task);
   count_ = count;
   part_size_ = divide_up(count, std::max<std::size_t>(bytes / part_bytes, 1));
   unfinished_ = divide_up(count, part_size_);
@@ -43,14 +65,6 @@ void Crew::share(std::size_t count, std::size_t bytes, const Task& task) {
   unclaimed_ = unfinished_.load();
   lock.unlock();
   wake_.notify_all();
-  while (unfinished_ > 0) {
-    if (!take_a_part()) std::this_thread::yield();
-  }
-}
-
-void Crew::copy(std::span<const std::byte> from, std::span<std::byte> to) {
-  share(from.size(), from.size(),
-        [&](std::size_t first, std::size_t end) { std::memcpy(&to[first], &from[first], end - first); });
 }
 
 bool Crew::take_a_part() {
@@ -58,7 +72,7 @@ bool Crew::take_a_part() {
   do {
     if (left == 0) return false;
   } while (!unclaimed_.compare_exchange_weak(left, left - 1));
-  (*task_)((left - 1) * part_size_, std::min(left * part_size_, count_));
+  task_((left - 1) * part_size_, std::min(left * part_size_, count_));
   --unfinished_;
   return true;
 }

@@ -24,14 +24,19 @@ class Crew {
   using Task = std::function<void(std::size_t first, std::size_t end)>;
 
   /// Runs `task` on parts of `count` items, which together move about `bytes` bytes.
-  void share(std::size_t count, std::size_t bytes, const Task& task);
+  void share(std::size_t count, std::size_t bytes, Task task);
   void copy(std::span<const std::byte> from, std::span<std::byte> to);
 
+  /// Leaves a copy to the helpers. The next call of any kind ends it, and the destructor abandons it.
+  void start_copy(std::span<const std::byte> from, std::span<std::byte> to);
+  void finish();
+
  private:
+  void start(std::size_t count, std::size_t bytes, Task task);
   bool take_a_part();
   void serve();
 
-  const Task* task_ = nullptr;
+  Task task_;
   std::size_t count_ = 0;
   std::size_t part_size_ = 0;
   std::size_t bytes_so_far_ = 0;

@@ -45,11 +45,15 @@ void Pipeline::push(std::initializer_list<std::span<const std::byte>> inputs, st
     upload(input, part);
   }
 
+  // The crew takes the oldest output while this thread queues the kernels.
+  if (Slot& oldest = slots_.at(pushed_ % slots_.size()); oldest.deliver && oldest.done->reached())
+    start_delivery(oldest);
+
   const Region part = part_of(slot.memory, offset, output.size());
   const bool staged = !output.empty() && !runtime_.reaches(output);
   const auto target = staged ? staging_for(slot, part) : output;
   compute_and_download(slot, device_inputs, work, part, target);
-  if (staged) slot.deliver = [this, target, output] { crew_.copy(target, output); };
+  if (staged) slot.deliver = [this, target, output] { crew_.start_copy(target, output); };
 }
 
 void Pipeline::push_packed(std::size_t input_size, const std::function<void(std::span<std::uint8_t>)>& pack,
@@ -104,10 +108,15 @@ void Pipeline::compute_and_download(Slot& slot, std::span<const View<const std::
   slot.done = sides.download->mark();
 }
 
-void Pipeline::retire(Slot& slot) {
+void Pipeline::start_delivery(Slot& slot) {
   if (!slot.done) return;
   runtime_.wait(*std::exchange(slot.done, nullptr));
   if (slot.deliver) std::exchange(slot.deliver, nullptr)();
+}
+
+void Pipeline::retire(Slot& slot) {
+  start_delivery(slot);
+  crew_.finish();
 }
 
 void stream_records(

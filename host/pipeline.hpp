@@ -26,6 +26,8 @@ class Pipeline {
 
   /// A good size for a chunk's inputs together, and for its output: whole records, and at least one.
   [[nodiscard]] std::size_t chunk_size(std::size_t record_size = 1) const;
+  /// The same for its inputs and its output together, where the output is small. Fewer chunks take less queueing.
+  [[nodiscard]] std::size_t slot_size() const { return 2 * chunk_size(); }
 
   /// Queues a chunk. Its host memory is in use until finish() returns or an exception leaves this object's scope.
   void push(std::initializer_list<std::span<const std::byte>> inputs, std::span<std::byte> output, const Work& work);
@@ -47,7 +49,7 @@ class Pipeline {
     Region memory;
     std::shared_ptr<std::byte> staging;  // Laid out as `memory` is.
     std::shared_ptr<Marker> done;
-    std::function<void()> deliver;  // Takes the output from staging.
+    std::function<void()> deliver;  // Takes the output from staging, or starts the crew on that.
   };
 
   Slot& next_slot(std::size_t size);
@@ -55,11 +57,12 @@ class Pipeline {
   void upload(std::span<const std::byte> from, const Region& to);
   void compute_and_download(Slot& slot, std::span<const View<const std::uint8_t>> inputs, const Work& work,
                             const Region& from, std::span<std::byte> to);
+  void start_delivery(Slot& slot);
   void retire(Slot& slot);
 
   Runtime& runtime_;
-  Crew crew_;
   std::array<Slot, 4> slots_;
+  Crew crew_;  // After the staging that it reads.
   std::size_t pushed_ = 0;
   DrainOnError guard_;
 };

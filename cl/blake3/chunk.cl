@@ -90,6 +90,7 @@ FUNCTION void blake3_take_chunks(Word* input, uint mode, GLOBAL const uint* key,
   input[blake3_counter_at] = word_from_lanes(counter[0]);
   input[blake3_counter_at + 1] = word_from_lanes(counter[1]);
   NO_UNROLL
-  for (uint block = 0; block < inner_blocks; ++block) blake3_take_inner_block(input, mode, bytes, size, chunk, block, one);
+  for (uint block = 0; block < inner_blocks; ++block)
+    blake3_take_inner_block(input, mode, bytes, size, chunk, block, one);
   blake3_set_last_block(input, mode, bytes, size, chunk);
 }

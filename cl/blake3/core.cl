@@ -28,7 +28,8 @@ enum {
 
 // It is SHA-256's first state.
 FUNCTION uint blake3_iv(uint index) {
-  const uint words[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+  const uint words[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
   return words[index];
 }
 

@@ -122,7 +122,8 @@ FUNCTION void fold_pairs(const Tile* tile, uint first_slot, uint span, uint mode
     const bool is_pair = slot < blake3_tile && tile->rest[slot] > span / 2;
     if (is_pair) busy |= 1u << lane;
     UNROLL
-    for (uint i = 0; i < 16; ++i) lanes[i][lane] = is_pair ? tile->words[blake3_tile * (i % 8) + slot + i / 8 * span / 2] : 0;
+    for (uint i = 0; i < 16; ++i)
+      lanes[i][lane] = is_pair ? tile->words[blake3_tile * (i % 8) + slot + i / 8 * span / 2] : 0;
   }
   Word input[blake3_input_words];
   blake3_start_parent(input, mode, key);
@@ -151,7 +152,8 @@ FUNCTION void fold_tile(const Tile* tile, ulong group, uint folds, uint mode, GL
 }
 
 FUNCTION void hash_chunks(const Tile* tile, uint first_slot, const Forest* forest, ulong group, uint folds,
-                          GLOBAL const uint* key, GLOBAL const uchar* bytes, ulong size, GLOBAL uchar* roots, uint one) {
+                          GLOBAL const uint* key, GLOBAL const uchar* bytes, ulong size, GLOBAL uchar* roots,
+                          uint one) {
   Blake3Chunk chunk[WORD_LANES];
   uint busy = 0;
   NO_UNROLL
@@ -163,7 +165,8 @@ FUNCTION void hash_chunks(const Tile* tile, uint first_slot, const Forest* fores
     const ulong before = is_empty ? 0 : number * blake3_chunk_bytes;
     chunk[lane].start = job.start + before;
     chunk[lane].number = number;
-    if (forest->shape.are_subtrees != 0) chunk[lane].number += forest->shape.first_chunk + job.start / blake3_chunk_bytes;
+    if (forest->shape.are_subtrees != 0)
+      chunk[lane].number += forest->shape.first_chunk + job.start / blake3_chunk_bytes;
     chunk[lane].size = is_empty ? 0 : (uint)min(job.bits / 8 - before, (ulong)blake3_chunk_bytes);
     chunk[lane].lead_bytes = number == 0 ? forest->shape.lead_bytes : 0;
   }
@@ -183,12 +186,13 @@ FUNCTION void read_node(const Tile* tile, uint slot, const Forest* forest, ulong
   for (uint i = 0; i < 8; ++i) tile->words[blake3_tile * i + slot] = below[i];
 }
 
-// The nodes of `level` are made `of_chunks`, or else `below` has them. `above` gets those that are `folds` levels higher.
-KERNEL void blake3_pass(ulong first_group, const Blake3Forest shape, uint one, uint of_chunks, uint level, uint folds, ulong size,
-                        GLOBAL const uint* key, ulong key_offset, GLOBAL const uchar* bytes, ulong bytes_offset,
-                        GLOBAL const ulong* jobs, ulong jobs_offset, GLOBAL const ulong* further, ulong further_offset,
-                        GLOBAL const uint* below, ulong below_offset, GLOBAL uint* above, ulong above_offset,
-                        GLOBAL uchar* roots, ulong roots_offset) {
+// The nodes of `level` are made `of_chunks`, or else `below` has them. `above` gets those that are `folds` levels
+// higher.
+KERNEL void blake3_pass(ulong first_group, const Blake3Forest shape, uint one, uint of_chunks, uint level, uint folds,
+                        ulong size, GLOBAL const uint* key, ulong key_offset, GLOBAL const uchar* bytes,
+                        ulong bytes_offset, GLOBAL const ulong* jobs, ulong jobs_offset, GLOBAL const ulong* further,
+                        ulong further_offset, GLOBAL const uint* below, ulong below_offset, GLOBAL uint* above,
+                        ulong above_offset, GLOBAL uchar* roots, ulong roots_offset) {
   LOCAL_ARRAY uint room[10 * blake3_tile];
   const Tile tile = {room, room + 8 * blake3_tile, room + 9 * blake3_tile};
   const Forest forest = {shape, (GLOBAL const HashJob*)(jobs + jobs_offset), further + further_offset};

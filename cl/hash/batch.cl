@@ -83,10 +83,12 @@ FUNCTION void hash_block(Hash* hash, const HashSetup* setup, uint lead_bytes, GL
 // message that is longer waits in `states` for the next pass, and a message that ends gets its digest.
 // `lead_bytes` is 1 if a zero byte goes before each message. Aligned records have `plain_blocks` that need no padding.
 KERNEL void hash_messages(ulong first_group, const HashParameters parameters, uint one, uint lead_bytes,
-                          uint digest_bytes, const HashLayout layout, uint listed, uint plain_blocks,
-                          ulong first_block, ulong end_block, ulong size, GLOBAL const uint* words, ulong words_offset,
-                          GLOBAL const uchar* bytes, ulong bytes_offset, GLOBAL const uint* offsets, ulong offsets_offset, GLOBAL const uchar* validity, ulong validity_offset, GLOBAL const ulong* jobs, ulong jobs_offset,
-                          GLOBAL uint* states, ulong states_offset, GLOBAL uchar* digests, ulong digests_offset, GLOBAL uint* verdict, ulong verdict_offset) {
+                          uint digest_bytes, const HashLayout layout, uint listed, uint plain_blocks, ulong first_block,
+                          ulong end_block, ulong size, GLOBAL const uint* words, ulong words_offset,
+                          GLOBAL const uchar* bytes, ulong bytes_offset, GLOBAL const uint* offsets,
+                          ulong offsets_offset, GLOBAL const uchar* validity, ulong validity_offset,
+                          GLOBAL const ulong* jobs, ulong jobs_offset, GLOBAL uint* states, ulong states_offset,
+                          GLOBAL uchar* digests, ulong digests_offset, GLOBAL uint* verdict, ulong verdict_offset) {
   OPEN_HASH(setup, parameters, words + words_offset, one, 0);
   const ulong first = item_index() * WORD_LANES;
   const ulong count = layout.count;

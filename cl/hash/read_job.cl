@@ -8,8 +8,8 @@ FUNCTION ulong read_offset(GLOBAL const uint* offsets, uint words, ulong index) 
 }
 
 // `bits` counts only with bit lengths.
-FUNCTION HashJob read_job(const HashLayout* layout, GLOBAL const uint* offsets, GLOBAL const uchar* validity, ulong bits,
-                          ulong index) {
+FUNCTION HashJob read_job(const HashLayout* layout, GLOBAL const uint* offsets, GLOBAL const uchar* validity,
+                          ulong bits, ulong index) {
   return hash_job_for(layout, index, read_offset(offsets, layout->offset_words, index),
                       read_offset(offsets, layout->offset_words, index + 1), bits, is_null(layout, validity, index));
 }

@@ -3,8 +3,8 @@
 // A team, and how its lanes talk. Whatever takes a Team* that is not const may hold a barrier, so the whole group calls
 // it, and a work-item with no item works on zeros.
 //
-// No team crosses a multiple of MOST_LANES work-items. With FIXED_TILE a tile has MOST_TILE digits, and lies in registers. Without, as on
-// a CPU, one lane holds a whole number of any length.
+// No team crosses a multiple of MOST_LANES work-items. With FIXED_TILE a tile has MOST_TILE digits, and lies in
+// registers. Without, as on a CPU, one lane holds a whole number of any length.
 
 #include "cl/modular/digits.cl"
 #include "cl/prelude/kernel.cl"

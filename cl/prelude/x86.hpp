@@ -1,6 +1,6 @@
 #pragma once
 
-// The host's own instructions. Whether it has them is known only at run time, so a primitive is a function or null.
+// The host's own instructions. Whether it has them is known only at run time.
 
 #include <cstddef>
 
@@ -15,6 +15,7 @@
 namespace portakern::core {
 
 /// sha256_compress of cl/sha256/core.cl, for each of `count` blocks of 64 bytes, with its 64 round `constants`.
+/// find_sha256_instructions() gives one, or null.
 using Sha256Blocks = void (*)(uint* state, const uchar* blocks, std::size_t count, const uint* constants);
 
 #ifdef HOST_IS_X86
@@ -65,8 +66,40 @@ inline Sha256Blocks find_sha256_instructions() {
   const bool has_sha = __get_cpuid_count(7, 0, &unused, &features, &unused, &unused) != 0 && (features & bit_SHA) != 0;
   return has_sha ? x86_sha256_blocks : nullptr;  // Every processor that has them has SSSE3.
 }
+
+template <class Work>
+__attribute__((target("avx2,bmi,bmi2"), flatten)) void x86_with_avx2(const Work& work) {
+  work();
+}
+
+template <class Work>
+__attribute__((target("avx512f,avx512vl"), flatten)) void x86_with_avx512(const Work& work) {
+  work();
+}
+
+/// Runs `work` as it is compiled for the processor's later instructions, which rotate with no copy.
+template <class Work>
+void with_later_instructions(const Work& work) {
+  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? x86_with_avx2(work) : work();
+}
+
+/// The same for a loop that the compiler turns into vectors.
+template <class Work>
+void with_widest_vectors(const Work& work) {
+  __builtin_cpu_supports("avx512vl") ? x86_with_avx512(work) : with_later_instructions(work);
+}
 #else
 inline Sha256Blocks find_sha256_instructions() { return nullptr; }
+
+template <class Work>
+void with_later_instructions(const Work& work) {
+  work();
+}
+
+template <class Work>
+void with_widest_vectors(const Work& work) {
+  work();
+}
 #endif
 
 }  // namespace portakern::core

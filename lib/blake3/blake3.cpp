@@ -7,6 +7,7 @@
 
 #include "lib/blake3/forest.hpp"
 #include "lib/blake3/host.hpp"
+#include "lib/blake3/lanes.hpp"
 
 namespace portakern::core {
 #include "cl/blake3/core.cl"
@@ -30,7 +31,8 @@ constexpr std::size_t chunk_bytes = core::blake3_chunk_bytes;
 class PathWriter {
  public:
   // `after` has the chunks from `first_after` on.
-  PathWriter(const HashPlan& plan, const HashWords& state, std::uint64_t first_after, std::span<const std::uint8_t> after)
+  PathWriter(const HashPlan& plan, const HashWords& state, std::uint64_t first_after,
+             std::span<const std::uint8_t> after)
       : plan_(plan), state_(state), first_after_(first_after), after_(after) {}
 
   // From the chunks `low` and `high`, which are one or neighbours, to the node of `count` chunks from `first`.
@@ -100,6 +102,7 @@ constexpr TreeEngine tree{.chunk_bytes = chunk_bytes,
                           .short_digest_bytes = 4 * HashText::hash_digest_words,
                           .recipe = blake3_tree_recipe,
                           .hash = hash_blake3_forest,
+                          .node_on_host = blake3_node_by_lanes,
                           .add_subtree = add_blake3_subtree,
                           .fix_constant_chunks = fix_constant_chunks};
 
@@ -130,7 +133,7 @@ extern const HashKind blake3_kind{.name = "blake3",
                                   .sample = sample,
                                   .takes_bits = false,
                                   .has_short_kernel = true,
-.tree = &tree};
+                                  .tree = &tree};
 
 std::uint32_t blake3_mode_of(const HashPlan& plan) { return plan.parameters.word[HashText::blake3_mode]; }
 
@@ -138,7 +141,8 @@ std::uint32_t blake3_mode_of(const HashPlan& plan) { return plan.parameters.word
 
 namespace {
 
-HashPlan plan_for(std::string name, std::size_t digest_size, std::uint32_t mode, std::span<const std::uint8_t> key = {}) {
+HashPlan plan_for(std::string name, std::size_t digest_size, std::uint32_t mode,
+                  std::span<const std::uint8_t> key = {}) {
   if (digest_size == 0) throw BadArgument("a digest of 0 bytes was asked for; BLAKE3 gives 1 or more");
   if (digest_size != default_digest_size) name += fmt::format("-{}", bytes_of(digest_size, 8));
   HashPlan plan{std::move(name), &blake3_kind, digest_size, operations_per_block};

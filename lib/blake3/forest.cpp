@@ -69,7 +69,7 @@ class ForestRun {
                       kernels::blake3_pass{.shape = shape_,
                                            .one = 1U,
                                            .of_chunks = of_chunks,
-.level = level,
+                                           .level = level,
                                            .folds = folds,
                                            .size = forest_.bytes.size(),
                                            .key = key_,
@@ -99,7 +99,8 @@ class ForestRun {
 
  private:
   [[nodiscard]] View<std::uint8_t> allocate(std::size_t size) const {
-    return size == 0 ? View<std::uint8_t>() : View<std::uint8_t>(program_.device().runtime().allocate(size, content_of(plan_)));
+    return size == 0 ? View<std::uint8_t>()
+                     : View<std::uint8_t>(program_.device().runtime().allocate(size, content_of(plan_)));
   }
 
   [[nodiscard]] bool is_top(unsigned level) const { return most_further_ >> level == 0; }

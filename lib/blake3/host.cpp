@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "lib/blake3/forest.hpp"
+#include "lib/blake3/lanes.hpp"
 
 namespace portakern::core {
 #include "cl/blake3/core.cl"
@@ -19,6 +20,7 @@ using core::blake3_chunk_blocks;
 
 constexpr std::size_t node_words = 8;
 constexpr std::size_t stack_at = 2 * node_words;
+constexpr std::size_t most_chunks_at_once = 256;
 constexpr std::size_t most_height = 54;  // 2^64 bytes.
 
 std::size_t place_on_stack(std::uint64_t first_chunk) {
@@ -44,7 +46,8 @@ class Compressor {
     std::memcpy(&input_[core::blake3_block_at], block.data(), block.size());
     core::blake3_set_counter(input_.data(), number / blake3_chunk_blocks);
     input_[core::blake3_length_at] = static_cast<std::uint32_t>(block.size());
-    input_[core::blake3_flags_at] = mode_ | core::blake3_block_flags(static_cast<std::uint32_t>(number), is_last ? ~0U : 0);
+    input_[core::blake3_flags_at] =
+        mode_ | core::blake3_block_flags(static_cast<std::uint32_t>(number), is_last ? ~0U : 0);
   }
 
   void set_parent(const std::uint32_t* left, const std::uint32_t* right) {
@@ -92,10 +95,22 @@ void start_blake3(const HashPlan& plan, HashWords& state) {
   Compressor(plan).load_key(state.data());
 }
 
-void compress_blake3(const HashPlan& plan, HashWords& state, std::uint64_t first, std::span<const std::uint8_t> blocks) {
+void compress_blake3(const HashPlan& plan, HashWords& state, std::uint64_t first,
+                     std::span<const std::uint8_t> blocks) {
   Compressor compressor(plan);
-  for (std::size_t at = 0; at < blocks.size(); at += blake3_block_bytes, ++first) {
-    compressor.set_block(state.data(), first, std::as_bytes(blocks.subspan(at, blake3_block_bytes)), false);
+  for (std::size_t taken = 0; !blocks.empty(); blocks = blocks.subspan(taken * blake3_block_bytes), first += taken) {
+    // The largest subtree that starts here.
+    const std::uint64_t most =
+        std::min<std::uint64_t>(blocks.size() / blake3_block_bytes, most_chunks_at_once * blake3_chunk_blocks);
+    taken = std::size_t{1} << std::countr_zero(first | std::bit_floor(most));
+    if (taken >= blake3_host_lanes * blake3_chunk_blocks) {
+      const std::uint64_t chunk = first / blake3_chunk_blocks;
+      compressor.push(state, chunk, static_cast<unsigned>(std::countr_zero(taken / blake3_chunk_blocks)),
+                      blake3_node_by_lanes(plan, chunk, blocks.first(taken * blake3_block_bytes)).data());
+      continue;
+    }
+    taken = 1;
+    compressor.set_block(state.data(), first, std::as_bytes(blocks.first(blake3_block_bytes)), false);
     const std::uint32_t* chain = compressor.compress();
     if ((first + 1) % blake3_chunk_blocks == 0) {
       compressor.push(state, first / blake3_chunk_blocks, 0, chain);
@@ -137,8 +152,9 @@ HashWords blake3_node_of(const HashPlan& plan, std::uint64_t first_chunk, std::s
   HashWords node(node_words);
   if (bytes.size() > core::blake3_chunk_bytes) {
     const std::size_t left = std::bit_floor(bytes.size() - 1);
-    compressor.set_parent(blake3_node_of(plan, first_chunk, bytes.first(left)).data(),
-                          blake3_node_of(plan, first_chunk + left / core::blake3_chunk_bytes, bytes.subspan(left)).data());
+    compressor.set_parent(
+        blake3_node_of(plan, first_chunk, bytes.first(left)).data(),
+        blake3_node_of(plan, first_chunk + left / core::blake3_chunk_bytes, bytes.subspan(left)).data());
     std::copy_n(compressor.compress(), node_words, node.begin());
     return node;
   }

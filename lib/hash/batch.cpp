@@ -85,7 +85,8 @@ class Run {
     const auto digest = Hasher(function_)
                             .update(device, messages_.bytes.subview(job.start, job.bits / 8))
                             .finish(last.empty() ? 0 : last[0], job.bits % 8);
-    device.copy(digest, digests_.subview(job.index * digest.size(), digest.size()));
+    device.copy(device.runtime().send<std::uint8_t>(digest),
+                digests_.subview(job.index * digest.size(), digest.size()));
   }
 
   // Those of each record that hold no padding, if all records are aligned as the first one is.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/staging.hpp"
+#include "lib/hash/reading.hpp"
 #include "lib/hash/state.hpp"
 #include "lib/hash/tree.hpp"
 
@@ -101,6 +102,13 @@ Hasher& Hasher::update(const Device& device, std::span<const std::uint8_t> bytes
   Pipeline pipeline(device);
   update_tree(*advanced, device, pipeline, bytes);
   pipeline.finish();
+  state_ = std::move(advanced);
+  return *this;
+}
+
+Hasher& Hasher::update(std::uint64_t size, const Reader& read) {
+  auto advanced = std::make_unique<HashState>(*state_);
+  update_by_reading(*advanced, size, read);
   state_ = std::move(advanced);
   return *this;
 }

@@ -20,8 +20,8 @@ namespace {
 // A message's offset, its bit length and its job.
 constexpr std::size_t bookkeeping_size = 40;
 
-// Streams a batch's short messages through the device, while the host's cores hash the long ones. A tree hash's long messages
-// go through the device too, one after another.
+// Streams a batch's short messages through the device, while the host's cores hash the long ones. A tree hash's long
+// messages go through the device too, one after another.
 class HostRun {
  public:
   HostRun(const Device& device, const HashFunction& function, const HostMessages::Parts& messages)
@@ -36,7 +36,9 @@ class HostRun {
   [[nodiscard]] bool is_in_place(std::span<const std::uint8_t> digests) const {
     const auto starts_at = [&](const auto& input) { return check_overlap(input, digests); };
     const auto listed = std::ranges::count_if(messages_.list, starts_at);
-    return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) + starts_at(messages_.validity) + listed > 0;
+    return starts_at(messages_.bytes) + starts_at(messages_.offsets) + starts_at(messages_.bit_lengths) +
+               starts_at(messages_.validity) + listed >
+           0;
   }
 
   void hash_into(std::span<std::uint8_t> digests) {
@@ -48,7 +50,8 @@ class HostRun {
       const std::uint64_t bits = bits_of(index);
       HashState state(function_);
       const auto bytes = bytes_of(index).first(bits / 8);
-      suits_tree_kernels(function_.plan(), bytes.size()) ? update_tree(state, device_, pipeline_, bytes) : state.update(bytes);
+      suits_tree_kernels(function_.plan(), bytes.size()) ? update_tree(state, device_, pipeline_, bytes)
+                                                         : state.update(bytes);
       const auto last = bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
       std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
     };
@@ -66,11 +69,13 @@ class HostRun {
   [[nodiscard]] std::size_t longest_to_stream() const {
     if (is_tree()) return pipeline_.chunk_size();
     return std::min(longest_short_message(device_, function_.plan()),
-                    HashSpeeds::of(device_, function_).longest_to_stream(pipeline_.chunk_size()));
+                    HashSpeeds::of(device_, function_).longest_to_stream(pipeline_.slot_size()));
   }
 
   [[nodiscard]] bool is_tree() const { return function_.plan().kind->tree != nullptr; }
-  [[nodiscard]] bool is_null(std::size_t index) const { return core::is_null(&layout_, messages_.validity.data(), index); }
+  [[nodiscard]] bool is_null(std::size_t index) const {
+    return core::is_null(&layout_, messages_.validity.data(), index);
+  }
   [[nodiscard]] bool is_list() const { return !messages_.list.empty(); }
   [[nodiscard]] bool is_records() const { return !is_list() && layout_.offset_words == 0; }
 
@@ -92,17 +97,21 @@ class HostRun {
     return layout_.has_bit_lengths != 0 ? messages_.bit_lengths[index] : 8 * bytes_of(index).size();
   }
 
-  [[nodiscard]] bool is_long(std::size_t index) const { return !digest_fits_chunk_ || bytes_of(index).size() > longest_short_; }
+  [[nodiscard]] bool is_long(std::size_t index) const {
+    return !digest_fits_chunk_ || bytes_of(index).size() > longest_short_;
+  }
 
   // Checks every message too.
   [[nodiscard]] std::vector<std::size_t> find_long_messages() const {
     std::vector<std::size_t> indices;
-    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_ && digest_fits_chunk_) return indices;
+    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_ && digest_fits_chunk_)
+      return indices;
     core::HashLayout layout = layout_;
     for (std::size_t i = 0; i < layout.count; ++i) {
       if (is_list()) layout.longest = messages_.list[i].size();
       const std::uint64_t bits = layout.has_bit_lengths != 0 ? messages_.bit_lengths[i] : 0;
-      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits, is_null(i)).index != i) refuse_message(layout_, i);
+      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits, is_null(i)).index != i)
+        refuse_message(layout_, i);
       if (is_long(i)) indices.push_back(i);
     }
     return indices;
@@ -111,7 +120,7 @@ class HostRun {
   // A chunk runs past long messages, since each of them would else end one that has few messages.
   void stream(std::span<std::uint8_t> digests) {
     const std::size_t end = layout_.count;
-    const std::size_t room = pipeline_.chunk_size();
+    const std::size_t room = pipeline_.slot_size();
     const std::size_t extra = function_.digest_size() + bookkeeping_size;
     for (std::size_t first = 0; first < end;) {
       MessageShape chunk = messages_.shape;

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 
+#include "cl/prelude/x86.hpp"
 #include "host/arithmetic.hpp"
 #include "lib/hash/plan.hpp"
 
@@ -57,14 +58,16 @@ class HostHash : HashText {
   static void compress(const HashPlan& plan, HashWords& state, std::uint64_t first,
                        std::span<const std::uint8_t> blocks) {
     HostHash host(plan, state);
-    const std::size_t size = block_bytes(plan);
     std::array<std::uint32_t, hash_block_words> words{};
-    for (std::size_t at = 0; at < blocks.size(); at += size, ++first) {
-      words = {};
-      std::memcpy(words.data(), &blocks[at], size);
-      for (std::uint32_t& word : words) word = host.hash_word_order(word);
-      host.take_block(std::span(words).first(detail::round_up(size, 32) / 4), first, false, 8 * size * (first + 1));
-    }
+    with_later_instructions([&] {
+      const std::size_t size = block_bytes(plan);
+      for (std::size_t at = 0; at < blocks.size(); at += size, ++first) {
+        words = {};
+        std::memcpy(words.data(), &blocks[at], size);
+        for (std::uint32_t& word : words) word = host.hash_word_order(word);
+        host.take_block(std::span(words).first(detail::round_up(size, 32) / 4), first, false, 8 * size * (first + 1));
+      }
+    });
     detail::wipe(std::span(words));
   }
 

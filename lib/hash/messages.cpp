@@ -19,7 +19,8 @@ void check_bit_lengths(std::size_t lengths, std::size_t messages) {
 
 void check_validity(std::size_t bytes, std::size_t offset, std::size_t messages) {
   if (bytes > 0 && (offset > 8 * bytes || messages > 8 * bytes - offset)) {
-    throw BadArgument(fmt::format("the validity bits have {} bytes, too few for {} messages from bit {}", bytes, messages, offset));
+    throw BadArgument(
+        fmt::format("the validity bits have {} bytes, too few for {} messages from bit {}", bytes, messages, offset));
   }
 }
 

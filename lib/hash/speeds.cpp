@@ -12,8 +12,8 @@
 namespace portakern::detail {
 namespace {
 
-// A work-item with nothing to hide its latencies does an operation in about four cycles.
-constexpr double gpu_lane_operations_per_second = 5e8;
+// A work-item with nothing to hide its latencies does an operation in about six cycles.
+constexpr double gpu_lane_operations_per_second = 3.3e8;
 constexpr double link_bytes_per_second = 20e9;
 
 // A processor's own instructions and its word size change this tenfold, so no estimate will do.

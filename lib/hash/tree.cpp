@@ -41,8 +41,8 @@ class Subtrees {
     std::vector<core::HashJob> jobs;
     std::size_t longest = 0;
     for (std::size_t at = 0; at < bytes.size();) {
-      const auto height =
-          static_cast<unsigned>(std::countr_zero(next_chunk_ | std::bit_floor((bytes.size() - at) / tree().chunk_bytes)));
+      const auto height = static_cast<unsigned>(
+          std::countr_zero(next_chunk_ | std::bit_floor((bytes.size() - at) / tree().chunk_bytes)));
       const std::size_t size = tree().chunk_bytes << height;
       jobs.push_back({at, 8 * size, jobs.size()});
       heights_.push_back(height);
@@ -50,7 +50,8 @@ class Subtrees {
       next_chunk_ += std::uint64_t{1} << height;
       at += size;
     }
-    Forest forest{.bytes = bytes, .count = jobs.size(), .longest = longest, .total = bytes.size(), .first_chunk = first_chunk};
+    Forest forest{
+        .bytes = bytes, .count = jobs.size(), .longest = longest, .total = bytes.size(), .first_chunk = first_chunk};
     if (jobs.size() > 1) forest.jobs = device_.runtime().send<core::HashJob>(jobs).as<std::uint64_t>();
     tree().hash(device_, plan(), words_, forest, nodes.first(jobs.size() * tree().node_bytes));
   }
@@ -91,10 +92,11 @@ void update_tree(HashState& state, const Device& device, const View<const std::u
 }
 
 void update_tree(HashState& state, const Device& device, Pipeline& pipeline, std::span<const std::uint8_t> bytes) {
-  // The first piece and the last overlap nothing, so a short message has smaller ones.
+  // The first piece and the last overlap nothing, so a short message has smaller ones. With no output, a piece has a
+  // whole slot.
   constexpr std::size_t least_piece = 1 << 20;
   const std::size_t piece_size = std::bit_floor(
-      std::min(pipeline.chunk_size(state.plan().kind->tree->chunk_bytes), std::max(bytes.size() / 8, least_piece)));
+      std::min(2 * pipeline.chunk_size(state.plan().kind->tree->chunk_bytes), std::max(bytes.size() / 8, least_piece)));
   const Cut cut(state, bytes.size());
   state.update(bytes.first(cut.head));
   Subtrees subtrees(state, device);

@@ -31,6 +31,8 @@ struct TreeEngine {
   /// Queues the work. `words` are the plan's.
   void (*hash)(const Device& device, const HashPlan& plan, const View<const std::uint32_t>& words, const Forest& forest,
                const View<std::uint8_t>& digests);
+  /// The node of a subtree of 2^8 chunks.
+  HashWords (*node_on_host)(const HashPlan& plan, std::uint64_t first_chunk, std::span<const std::uint8_t> bytes);
   /// Takes 2^height chunks into a host's state, given their node.
   void (*add_subtree)(const HashPlan& plan, HashWords& state, std::uint64_t first_chunk, unsigned height,
                       std::span<const std::uint8_t> node);

@@ -64,6 +64,8 @@ HashFunction HashFunction::hmac_sha3_256(std::span<const std::uint8_t> key) { re
 
 HashFunction HashFunction::hmac_sha3_512(std::span<const std::uint8_t> key) { return with_key(sha3_512().plan(), key); }
 
-HashFunction HashFunction::hmac_keccak256(std::span<const std::uint8_t> key) { return with_key(keccak256().plan(), key); }
+HashFunction HashFunction::hmac_keccak256(std::span<const std::uint8_t> key) {
+  return with_key(keccak256().plan(), key);
+}
 
 }  // namespace portakern

@@ -15,7 +15,8 @@ std::uint64_t power(std::uint64_t base, std::size_t exponent) {
 
 }  // namespace
 
-Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce) : plan(puzzle.given().function.plan()), start(puzzle.after_prefix()) {
+Segment::Segment(const CheckedPuzzle& puzzle, std::uint64_t nonce)
+    : plan(puzzle.given().function.plan()), start(puzzle.after_prefix()) {
   const NonceFormat format = puzzle.given().nonce.format;
   const bool lowest_first = format == NonceFormat::little_endian;
   const std::uint32_t radix = format == NonceFormat::decimal ? 10 : format == NonceFormat::hex ? 16 : 256;

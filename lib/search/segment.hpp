@@ -20,7 +20,7 @@ struct Segment {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
 
-  HashPlan plan;  ///< The puzzle's or, for a tree hash, one that holds the chunks that do not vary.
+  HashPlan plan;    ///< The puzzle's or, for a tree hash, one that holds the chunks that do not vary.
   HashState start;  ///< After the blocks that do not vary.
   std::uint32_t message_bits = 0;
   core::SearchShape shape{};

@@ -35,7 +35,13 @@ std::optional<HashFunction> parse(std::string_view name) {
 }  // namespace
 
 namespace detail {
-extern const HashKind sha256_kind{.name = "sha256", .file = [] { return SourceFile(HASH); }, .on_host = engine, .parse = parse, .spellings = "sha256, sha256d", .sample = HashFunction::sha256d, .has_short_kernel = true};
+extern const HashKind sha256_kind{.name = "sha256",
+                                  .file = [] { return SourceFile(HASH); },
+                                  .on_host = engine,
+                                  .parse = parse,
+                                  .spellings = "sha256, sha256d",
+                                  .sample = HashFunction::sha256d,
+                                  .has_short_kernel = true};
 }  // namespace detail
 
 HashFunction HashFunction::sha256() { return HashFunction({"sha256", &sha256_kind, 32, operations_per_block}); }

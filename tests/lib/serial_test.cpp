@@ -62,10 +62,34 @@ TEST_CASE("a Hasher takes a view of several pieces") {
   }
 }
 
+TEST_CASE("a Hasher reads a message by itself from any place on, and takes in nothing if a read fails") {
+  constexpr std::size_t subtree = 256 << 10;
+  const Bytes bytes = Random(4).bytes(9 * subtree + 1);
+  const Bytes key = Random(5).bytes(32);
+  for (const KnownHash& known : {known_sha256(), known_blake3(), known_blake3_keyed(key)}) {
+    for (const std::size_t size : {subtree, 2 * subtree, 2 * subtree + 1, bytes.size()}) {
+      const auto message = std::span(bytes).first(size);
+      const Bytes expected = known.oracle(message);
+      for (const std::size_t start : {std::size_t{0}, std::size_t{17 << 10}, subtree - 1, subtree}) {
+        CAPTURE(known.function.name(), size, start);
+        Hasher hasher(known.function);
+        hasher.update(message.first(start));
+        CHECK(Hasher(hasher).update(message.subspan(start)).finish() == expected);
+        const auto read = [&](std::uint64_t offset, std::span<std::uint8_t> piece) {
+          if (start + offset + piece.size() > size) throw BadArgument("past the end");
+          std::ranges::copy(message.subspan(start + offset, piece.size()), piece.begin());
+        };
+        CHECK_REFUSED(BadArgument, hasher.update(size + 3 * subtree, read), "past the end");
+        CHECK(hasher.update(size - start, read).finish() == expected);
+      }
+    }
+  }
+}
+
 TEST_CASE("long messages in host memory do not cut the short ones' chunks, and both take lengths in bits") {
   const CubeHashParameters parameters{1, 1, 128, 1, 64};
   const std::size_t long_size =
-      detail::HashSpeeds::of(device(), HashFunction::cubehash(parameters)).longest_to_stream(1 << 18) + 1;
+      detail::HashSpeeds::of(device(), HashFunction::cubehash(parameters)).longest_to_stream(1 << 19) + 1;
   Random random(3);
   std::vector<std::uint64_t> offsets{0};
   for (int i = 0; i < 40; ++i) offsets.push_back(offsets.back() + (i % 3 == 0 ? long_size : 1 + random.below(40)));

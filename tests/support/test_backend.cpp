@@ -216,7 +216,7 @@ Rig::Rig()
     : entry{real_device().info(), real_device().runtime().traits(),
             [this] { return std::make_unique<TestBackend>(*this); }} {
   entry.traits.reaches_pageable_memory = simulator() != nullptr;
-  settings.reuses_memory = simulator() == nullptr;  // Old content would hide an uninitialised read.
+  settings.reuses_memory = simulator() == nullptr;                   // Old content would hide an uninitialised read.
   if (simulator() != nullptr) entry.traits.variant.widest_team = 1;  // A group of teams would take it minutes.
   entry.traits.binary_identity = "the test driver";
 }

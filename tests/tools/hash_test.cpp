@@ -89,6 +89,24 @@ TEST_CASE_METHOD(Folder, "hash checks lists as sha256sum does, also those saved 
   }
 }
 
+TEST_CASE_METHOD(Folder, "hash and b3sum read each other's lists", "[tools]") {
+  write_odd_files(*this);
+  write("files/large", Random(1).bytes((5 << 20) + 1));
+  const std::string ours = "portakern hash -a blake3 ";
+  const std::string files = " -- files/[!a]*";
+  const std::string list =
+      output_of(*this, "rm files/$'\\xff'; b3sum" + files + " | tee theirs");  // It takes UTF-8 alone.
+  CHECK(output_of(*this, ours + files + " | tee ours") == list);
+  CHECK(output_of(*this, "b3sum -c --quiet ours && " + ours + "-c --quiet --strict theirs").empty());
+  for (const std::string reading : {"cat files/large | ({})", "(head -c 7 >/dev/null; {}) <files/large"})
+    CHECK(output_of(*this, fmt::format(fmt::runtime(reading), ours)) ==
+          output_of(*this, fmt::format(fmt::runtime(reading), "b3sum")));
+  CHECK(output_of(*this, "portakern hash -a blake3-800 files/large") == output_of(*this, "b3sum -l 100 files/large"));
+  CHECK(output_of(*this, ours + "--tag files/large | portakern hash -c") == "files/large: OK\n");
+  CHECK(output_of(*this, "echo abc | " + ours + "--lines") == output_of(*this, "printf abc | b3sum --no-names"));
+  check_fails(*this, "portakern hash -a blake3-8000000 files/0", 2, "limit is 262144");
+}
+
 TEST_CASE_METHOD(Folder, "hash opens no device for what the host hashes", "[tools]") {
   write("small", "abc");
   write("large", Random(1).bytes(100'000));
@@ -101,7 +119,7 @@ TEST_CASE_METHOD(Folder, "hash opens no device for what the host hashes", "[tool
 TEST_CASE_METHOD(Folder, "a line's tag picks its hash, and a list of another hash gets a hint", "[tools]") {
   write("a (1)", "text");
   write("b", Random(1).bytes(70'000));
-  output_of(*this, R"(for hash in sha256 sha512 sha384; do openssl dgst -$hash a* b; done > list
+  output_of(*this, R"(for hash in sha256 sha512 sha3-256; do openssl dgst -$hash a* b; done > list
                       (sha512sum --tag a*; sha256sum a*; portakern hash --tag -a cubehash16/32-256 a*) >> list)");
   CHECK(output_of(*this, "portakern hash -c --strict list | grep -c OK") == "9\n");
   CHECK(output_of(*this, "echo >> b; portakern hash -c list | grep -c 'b: FAILED' || true") == "3\n");
@@ -119,7 +137,7 @@ TEST_CASE_METHOD(Folder, "hash makes and checks HMACs as OpenSSL does", "[tools]
         "00FF 61\r\n");
   const std::string ours = "portakern hash --hmac-key-file key ";
   const std::string theirs = "openssl dgst -mac hmac -macopt hexkey:00ff61 -";
-  for (const std::string name : {"sha256", "sha384", "sha512"}) {
+  for (const std::string name : {"sha256", "sha384", "sha512", "sha3-256", "sha3-512"}) {
     CHECK(output_of(*this, fmt::format("{}-b -a {} a b", ours, name)) == output_of(*this, theirs + name + " -r a b"));
     CHECK(output_of(*this, fmt::format("({0}{1} a; {2}--tag -a {1} b) | {2}-c", theirs, name, ours)) ==
           "a: OK\nb: OK\n");

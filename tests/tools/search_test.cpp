@@ -30,6 +30,14 @@ TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text 
                                                       hex_of(plain_cubehash(from_hex("010302ff")))));
 }
 
+TEST_CASE_METHOD(Folder, "search -a takes SHA-3 and BLAKE3", "[tools]") {
+  for (const auto& [name, oracle] : {std::pair("sha3-256", "openssl dgst -sha3-256 -r"), {"blake3", "b3sum"}}) {
+    const std::string digest = output_of(*this, fmt::format("printf hello77! | {} | head -c 64", oracle));
+    CHECK(output_of(*this, fmt::format("{}-a {} --count 99 --equals {}", search, name, digest)) ==
+          "77 " + digest + '\n');
+  }
+}
+
 TEST_CASE_METHOD(Folder, "search --equals finds the message of a digest", "[tools]") {
   const std::string digest = hex_of(openssl_sha256(bytes_of("hello4711!")));
   const std::string range = " --count 9000 --all --checkpoint place";

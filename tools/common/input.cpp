@@ -41,6 +41,23 @@ std::size_t Input::read(std::span<std::uint8_t> bytes) {
   return count;
 }
 
+std::pair<std::uint64_t, std::uint64_t> Input::skip_to_end() {
+  const auto end = static_cast<off_t>(size());
+  const off_t start = ftello(file_.get());
+  if (start < 0 || start >= end || fseeko(file_.get(), end, SEEK_SET) != 0) return {0, 0};
+  return {start, end - start};
+}
+
+void Input::read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count = pread(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count < 0) throw FileError("read", name_);
+    if (count == 0) throw FileError("read", name_ + ", which has become shorter", make_error_code(std::errc::io_error));
+    offset += static_cast<std::uint64_t>(count);
+    bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+}
+
 void Input::prepare_second_pass() {
   if (size() > 0) {
     second_start_ = ftello(file_.get());

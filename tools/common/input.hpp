@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace portakern::tools {
 
@@ -22,6 +23,10 @@ class Input {
 
   /// Fills `bytes`, and returns fewer only at the end.
   std::size_t read(std::span<std::uint8_t> bytes);
+  /// For a regular file: passes over the bytes up to its present end, and tells where they start and how many they are.
+  std::pair<std::uint64_t, std::uint64_t> skip_to_end();
+  /// Fills `bytes` from those. Any thread may call it.
+  void read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
 
   /// Lets all that read() gives from here on be read again. What is no regular file is copied, as it comes, to a
   /// private temporary file that has no name.

@@ -54,11 +54,12 @@ class Messages {
                                     longest.value_or(bytes.size()))};
   }
 
-  /// Only the first bits[i] bits of message i, each byte's highest first. More than it has makes a bad item, and so does a part of a byte for SHA-3, Keccak and BLAKE3.
+  /// Only the first bits[i] bits of message i, each byte's highest first. More than it has makes a bad item, and so
+  /// does a part of a byte for SHA-3, Keccak and BLAKE3.
   [[nodiscard]] Messages with_bit_lengths(const View<const std::uint64_t>& bits) const;
 
-  /// Message i is null where bit `offset` + i of Arrow's validity bits is 0, each byte's lowest first. With no bytes at all, none
-  /// is null. A null's digest is all zeros, and only its offsets can make it a bad item.
+  /// Message i is null where bit `offset` + i of Arrow's validity bits is 0, each byte's lowest first. With no bytes at
+  /// all, none is null. A null's digest is all zeros, and only its offsets can make it a bad item.
   [[nodiscard]] Messages with_validity(const View<const std::uint8_t>& bits, std::size_t offset = 0) const;
 
   [[nodiscard]] std::size_t count() const { return parts_.shape.count; }
@@ -142,8 +143,9 @@ class HostMessages {
 /// Writes each message's digest, in the messages' order. `digests` has exactly the room for them.
 ///
 /// A few long messages are faster on the host's cores, so they go there. To find them, this call waits for the device
-/// if a message may be long: for SHA-256, of over 200 KiB. A column's `longest` rules that out. BLAKE3's messages all stay on the device, and it waits only for a column whose
-/// messages may have over 1 KiB, or whose digests have over 64 bytes.
+/// if a message may be long: for SHA-256, of over 200 KiB. A column's `longest` rules that out. BLAKE3's messages all
+/// stay on the device, and it waits only for a column whose messages may have over 1 KiB, or whose digests have over 64
+/// bytes.
 Verdict hash(const Device& device, const HashFunction& function, const Messages& messages,
              const View<std::uint8_t>& digests);
 

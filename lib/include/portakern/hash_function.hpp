@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -95,9 +96,16 @@ class Hasher {
   Hasher& update(const Device& device, const View<const std::uint8_t>& bytes);
   Hasher& update(const Device& device, std::span<const std::uint8_t> bytes);
 
+  /// Fills `piece` with the bytes from `offset` on.
+  using Reader = std::function<void(std::uint64_t offset, std::span<std::uint8_t> piece)>;
+  /// Takes `size` bytes, such as a file's. BLAKE3 calls `read` on all the host's cores at once, and the other hashes in
+  /// order on this thread. If that throws, nothing has been taken in.
+  Hasher& update(std::uint64_t size, const Reader& read);
+
   /// The digest of all so far. More may follow.
   [[nodiscard]] std::vector<std::uint8_t> finish() const;
-  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last. SHA-3, Keccak and BLAKE3 take none.
+  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last. SHA-3, Keccak and BLAKE3 take
+  /// none.
   [[nodiscard]] std::vector<std::uint8_t> finish(std::uint8_t last_byte, unsigned bits) const;
 
  private:

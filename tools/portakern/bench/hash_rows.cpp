@@ -80,7 +80,8 @@ Measurement blake3_one(const Harness& harness) {
 Measurement blake3_pageable(const Harness& harness) {
   const Device& device = harness.device();
   const HashFunction function = HashFunction::blake3();
-  const auto bytes = device.download(harness.random_words(harness.size(1 << 30, 1 << 26, 1, 1.2) / 4, 8).as<std::uint8_t>());
+  const auto bytes =
+      device.download(harness.random_words(harness.size(1 << 30, 1 << 26, 1, 1.2) / 4, 8).as<std::uint8_t>());
   std::vector<std::uint8_t> digest;
   const double seconds = harness.seconds_per_call([&] { digest = Hasher(function).update(device, bytes).finish(); });
   require_right(digest == Hasher(function).update(bytes).finish());
@@ -96,7 +97,8 @@ Measurement sha256_short(const Harness& harness) {
   const std::size_t count = offsets.size() - 1;
   const auto bytes = harness.random_words(offset(count) / 4 + 1, 10).as<std::uint8_t>();
   const double seconds = hash_on_device(harness, HashFunction::sha256(), bytes,
-                                        Messages::column(bytes, harness.device().upload(offsets)), offset).seconds;
+                                        Messages::column(bytes, harness.device().upload(offsets)), offset)
+                             .seconds;
   return {static_cast<double>(count) / seconds / 1e6, count, seconds};
 }
 
@@ -160,10 +162,19 @@ Measurement merkle_bitcoin(const Harness& harness) {
 }  // namespace
 
 std::vector<Row> hash_rows() {
-  return {{"cubehash.x11", "MH/s", "messages", x11},     {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
-          {"sha256.1k", "GB/s", "bytes", sha256_1k},     {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
-          {"sha256.short", "M/s", "messages", sha256_short}, {"sha256.long", "GB/s", "bytes", sha256_long}, {"sha256.host", "GB/s", "bytes", sha256_host},
-          {"sha512.1k", "GB/s", "bytes", sha512_1k},     {"sha3.1k", "GB/s", "bytes", sha3_1k}, {"blake3.1k", "GB/s", "bytes", blake3_1k}, {"blake3.one", "GB/s", "bytes", blake3_one}, {"blake3.pageable", "GB/s", "bytes", blake3_pageable}, {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+  return {{"cubehash.x11", "MH/s", "messages", x11},
+          {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
+          {"sha256.1k", "GB/s", "bytes", sha256_1k},
+          {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
+          {"sha256.short", "M/s", "messages", sha256_short},
+          {"sha256.long", "GB/s", "bytes", sha256_long},
+          {"sha256.host", "GB/s", "bytes", sha256_host},
+          {"sha512.1k", "GB/s", "bytes", sha512_1k},
+          {"sha3.1k", "GB/s", "bytes", sha3_1k},
+          {"blake3.1k", "GB/s", "bytes", blake3_1k},
+          {"blake3.one", "GB/s", "bytes", blake3_one},
+          {"blake3.pageable", "GB/s", "bytes", blake3_pageable},
+          {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
 }
 
 }  // namespace portakern::tools

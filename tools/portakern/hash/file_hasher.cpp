@@ -53,6 +53,14 @@ void FileHasher::add(const std::string& path, const HashFunction& function, Repo
 }
 
 FileHasher::Digest FileHasher::hash_rest(Input& input, Hasher hasher) {
+  if (const std::unique_lock lock(all_cores_, std::try_to_lock); lock) {
+    const auto rest = input.skip_to_end();
+    hasher.update(rest.second, [&](std::uint64_t offset, std::span<std::uint8_t> piece) {
+      if (abandoned_) throw Stopped("the file's digest is no longer wanted");
+      input.read_at(rest.first + offset, piece);
+      bytes_read_ += piece.size();
+    });
+  }
   std::vector<std::uint8_t> piece(4 * small_file_size);
   for (std::size_t count = 1; count > 0 && !abandoned_; bytes_read_ += count) {
     count = input.read(piece);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <mutex>
 #include <string>
 
 #include "tools/common/exit_status.hpp"
@@ -54,6 +55,7 @@ class FileHasher {
   std::size_t large_files_ = 0;
   std::atomic<std::uint64_t> bytes_read_ = 0;
   std::atomic<bool> abandoned_ = false;
+  std::mutex all_cores_;    // A tree hash takes them for one file at a time.
   std::deque<File> files_;  // Last, since its threads use the rest.
 };
 

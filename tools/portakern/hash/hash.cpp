@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// So that -c can read its line.
+constexpr std::size_t longest_digest = 256 << 10;
+
 // Visits a folder's files in the byte order of their paths. Links to folders are left out, so no walk goes in a circle.
 void walk(const fs::path& folder, const std::function<void(const std::string&)>& visit,
           const std::function<void(const FileError&)>& fail) {
@@ -119,6 +122,10 @@ bool for_each_input(const HashOptions& options, const Output& output, const std:
 int run_hash(const HashOptions& options) {
   Output output(options.output);
   HashFunctions functions(options, output);
+  if (const std::size_t size = functions.chosen().digest_size(); size > longest_digest) {
+    throw LimitExceeded(
+        fmt::format("the digest would have {} bytes; this command's limit is {}", size, longest_digest));
+  }
   LazyDevice device(options.device);
   bool all_match = true;
   const auto take = [&](Input& input) {

@@ -9,7 +9,8 @@ namespace portakern::tools {
 inline void add_algorithm_option(CLI::App& command, std::string& name) {
   command
       .add_option("-a,--algorithm", name,
-                  "sha256 (the default), sha256d, sha384, sha512, cubehashR/B-H or cubehashI+R/B+F-H")
+                  "sha256 (the default), sha256d, sha384, sha512, sha3-256, sha3-512, keccak256, blake3, blake3-BITS, "
+                  "cubehashR/B-H or cubehashI+R/B+F-H")
       ->type_name("ALGO");
 }
 
