@@ -18,9 +18,10 @@ list(FILTER test_sources EXCLUDE REGEX "/drivers_test.cpp$")
 if(NOT PORTAKERN_CUDA)
   list(FILTER test_sources EXCLUDE REGEX "/cuda_test.cpp$")
 endif()
-add_executable(portakern-tests support/gate.cpp support/loopback_server.cpp support/vectors.cpp ${test_sources})
-target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_tools_common Catch2::Catch2WithMain
-                                              OpenCL::OpenCL OpenSSL::Crypto PkgConfig::GMP)
+add_executable(portakern-tests support/gate.cpp support/line_server.cpp support/loopback_server.cpp
+                               support/stratum_pool.cpp support/vectors.cpp ${test_sources})
+target_link_libraries(portakern-tests PRIVATE portakern_test_support portakern_mining Catch2::Catch2WithMain
+                                              OpenCL::OpenCL OpenSSL::SSL PkgConfig::GMP)
 add_dependencies(portakern-tests portakern_command portakern_probe portakern_chart portakern-test-child portakern_examples)
 
 # Preloaded into the commands, and so also into a driver's linker, which has no sanitizer.

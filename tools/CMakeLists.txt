@@ -35,6 +35,22 @@ add_library(portakern_tools_common STATIC
 portakern_own_target(portakern_tools_common)
 target_link_libraries(portakern_tools_common PUBLIC portakern nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(portakern_mining STATIC
+  portakern/mine/amoveo.cpp
+  portakern/mine/board.cpp
+  portakern/mine/curl.cpp
+  portakern/mine/display.cpp
+  portakern/mine/http.cpp
+  portakern/mine/miner.cpp
+  portakern/mine/stratum/client.cpp
+  portakern/mine/stratum/connection.cpp
+  portakern/mine/stratum/messages.cpp
+  portakern/mine/stratum/session.cpp
+  portakern/mine/stratum/work.cpp)
+portakern_own_target(portakern_mining)
+# The resolver's library has base64.
+target_link_libraries(portakern_mining PUBLIC portakern_tools_common CURL::libcurl PRIVATE resolv)
+
 function(portakern_tool target name)
   add_executable(${target} ${ARGN})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
@@ -58,13 +74,10 @@ portakern_tool(portakern_command portakern
   portakern/hash/merkle.cpp
   portakern/hash/sum_list.cpp
   portakern/main.cpp
-  portakern/mine/board.cpp
-  portakern/mine/http.cpp
   portakern/mine/mine.cpp
-  portakern/mine/server.cpp
   portakern/pi.cpp
   portakern/search/search.cpp)
-target_link_libraries(portakern_command PRIVATE CURL::libcurl resolv)  # The resolver's library has base64.
+target_link_libraries(portakern_command PRIVATE portakern_mining)
 
 portakern_tool(portakern_probe portakern-probe probe/main.cpp)
 portakern_tool(portakern_chart portakern-chart chart/main.cpp)

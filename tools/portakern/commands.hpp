@@ -67,6 +67,11 @@ int run_search(const SearchOptions& options);
 struct MineOptions {
   std::string device;
   std::string url;
+  std::optional<std::string> algorithm;
+  std::optional<std::string> user;
+  std::optional<std::string> password;
+  std::optional<std::string> ca_file;
+  std::optional<std::string> timeout;
   std::optional<std::string> address;
   std::optional<std::string> shares;
 };

@@ -54,10 +54,18 @@ void declare_merkle(CLI::App& command, MerkleOptions& options) {
 }
 
 void declare_mine(CLI::App& command, MineOptions& options) {
-  command.add_option("--url", options.url, "A pool, or a node's internal port")->type_name("URL")->required();
-  command.add_option("--address", options.address, "For a pool: your public key in base64, or KEY.WORKER")
-      ->type_name("PUBKEY");
-  command.add_option("--shares", options.shares, "Stop after this many are accepted")->type_name("N");
+  const auto add = [&](const char* name, auto& value, const char* type, const char* text) {
+    return command.add_option(name, value, text)->type_name(type);
+  };
+  add("--url", options.url, "URL", "stratum+tcp://HOST:PORT, stratum+ssl://HOST:PORT, or Amoveo's http://HOST:PORT")
+      ->required();
+  add("-a,--algorithm", options.algorithm, "ALGO", "Stratum: sha256d");
+  add("--user", options.user, "NAME", "Stratum: your account or address, as the pool wants it");
+  add("--password", options.password, "TEXT", "Stratum: default x");
+  add("--ca-file", options.ca_file, "FILE", "Stratum: trust these certificates, in PEM, and not the system's");
+  add("--timeout", options.timeout, "SECONDS", "Stratum: connect again after this long without a job; default 120");
+  add("--address", options.address, "PUBKEY", "An Amoveo pool: your public key in base64, or KEY.WORKER");
+  add("--shares", options.shares, "N", "Stop after this many are accepted");
 }
 
 void declare_aes(CLI::App& command, AesOptions& options) {
@@ -125,7 +133,8 @@ int run(int argc, char** argv) {
               declare_merkle, run_merkle);
   add_command(app, status, "search", "Search for a proof of work", "--prefix hello --nonce decimal --zero-bits 24",
               declare_search, run_search);
-  add_command(app, status, "mine", "Mine Amoveo", "--url http://localhost:8081", declare_mine, run_mine);
+  add_command(app, status, "mine", "Mine on a Stratum pool, or mine Amoveo",
+              "--url stratum+tcp://localhost:3333 -a sha256d --user NAME", declare_mine, run_mine);
   add_command(app, status, "aes", "Encrypt or decrypt a file",
               "encrypt --mode gcm --key-file key.hex --iv $(cat iv.hex) -i data -o data.aes", declare_aes, run_aes);
   add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);
