@@ -1,6 +1,7 @@
 // The client against a pool on loopback, with no device and none of the miner's pauses.
 
 #include <future>
+#include <thread>
 
 #include <fmt/format.h>
 

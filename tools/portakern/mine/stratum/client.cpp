@@ -18,7 +18,7 @@ class RecentShares {
  public:
   /// False if it is among them.
   bool add(const Hit& hit) {
-    const auto [place, is_new] = digests_.insert(hit.digest);
+    const auto [place, is_new] = digests_.emplace(hit.digest.begin(), hit.digest.end());
     if (is_new) order_.push_back(place);
     if (order_.size() > capacity) {
       digests_.erase(order_.front());
@@ -30,8 +30,8 @@ class RecentShares {
  private:
   static constexpr std::size_t capacity = 1 << 16;
 
-  std::set<Bytes> digests_;
-  std::deque<std::set<Bytes>::iterator> order_;
+  std::set<std::string> digests_;
+  std::deque<std::set<std::string>::iterator> order_;
 };
 
 // Keeps a session open, and lets two threads share it.
