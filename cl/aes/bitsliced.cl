@@ -6,6 +6,7 @@
 // for each block. So ShiftRows is a rotation, MixColumns needs none, and the state fits any GPU's registers.
 
 #include "cl/aes/layout.cl"
+#include "cl/aes/planes.cl"
 #include "cl/aes/sbox.cl"
 #include "cl/prelude/kernel.cl"
 
@@ -38,26 +39,6 @@ FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* wor
   core->keys = memory;
   core->rounds = schedule->rounds;
   group_barrier();
-}
-
-// Transposes 32 by 32 bits. Word 8 column + block of the plain blocks becomes the state, and the other way.
-FUNCTION void aes_transpose(Word* x) {
-  UNROLL
-  for (uint step = 0; step < 5; ++step) {
-    UNROLL
-    for (uint i = 0; i < 32; ++i) {
-      if ((i >> step & 1) == 0) exchange_bits(&x[i], &x[i | 1u << step], 1u << step);
-    }
-    // Otherwise Intel's compiler merges the steps' masks, and runs out of registers.
-    UNROLL
-    for (uint i = 0; i < 32; ++i) x[i] = sealed(x[i]);
-  }
-}
-
-// Bit `bit` of twice the byte whose planes are x.
-FUNCTION Word aes_doubled_plane(const Word* x, uint bit) {
-  if (bit == 0) return x[7];
-  return (0x1b >> bit & 1) != 0 ? x[bit - 1] ^ x[7] : x[bit - 1];
 }
 
 // The inverse polynomial is the forward one times 4y^2 + 5, which is this step.
@@ -122,7 +103,7 @@ FUNCTION void aes_blocks(const AesCore* core, Quad* blocks, bool inverse) {
     UNROLL
     for (uint column = 0; column < 4; ++column) lanes[column][b] = blocks[b].word[column];
   }
-  Word x[32];
+  Word x[32];  // Word 8 column + block, until it is transposed.
   UNROLL
   for (uint i = 0; i < 32; ++i) x[i] = word_from_lanes(lanes[i / 8] + i % 8 * WORD_LANES);
   aes_transpose(x);

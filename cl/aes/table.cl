@@ -1,11 +1,12 @@
 #pragma once
 
-// The table core: one 1 KiB table in local memory, with rotations for the usual other three.
+// The table core: whole ciphers from the round of cl/aes/round.cl.
 //
 // A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache and
 // aes_counter_blocks.
 
 #include "cl/aes/layout.cl"
+#include "cl/aes/round.cl"
 #include "cl/prelude/kernel.cl"
 
 // The blocks that a work-item does at once.
@@ -14,9 +15,7 @@
   UNROLL                  \
   for (uint b = 0; b < AES_BATCH; ++b)
 
-// Each entry is repeated for each memory bank, so that a lane reads only its own bank and no lookup waits.
-#define AES_TABLE_COPIES (GROUP_SIZE < 32 ? 1 : 32)
-#define AES_LOCAL_WORDS (256 * AES_TABLE_COPIES)
+#define AES_LOCAL_WORDS aes_table_words
 
 // Registers hold the keys that all sizes use. More would leave room for too few items to keep the table busy.
 typedef struct {
@@ -32,37 +31,14 @@ FUNCTION Quad aes_read_key(const AesCore* core, uint round) { return load_aligne
 // The whole group calls this.
 FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* words) {
   GLOBAL const AesSchedule* schedule = (GLOBAL const AesSchedule*)words;
-  core->table = memory + local_index() % AES_TABLE_COPIES;
+  core->table = aes_own_table(memory);
   core->all_keys = (GLOBAL const uchar*)schedule->keys;
   core->rounds = schedule->rounds;
   UNROLL
   for (uint round = 0; round < 10; ++round) core->keys[round] = aes_read_key(core, round);
   core->last = aes_read_key(core, core->rounds);
-  for (uint i = local_index(); i < AES_LOCAL_WORDS; i += GROUP_SIZE) memory[i] = schedule->table[i / AES_TABLE_COPIES];
+  aes_fill_table(memory, schedule->table);
   group_barrier();
-}
-
-FUNCTION uint aes_entry(const AesCore* core, uint column, uint row) {
-  return look_up_byte(core->table, AES_TABLE_COPIES, column, row);
-}
-
-// What a byte adds to the column that ShiftRows takes it to.
-FUNCTION uint aes_term(const AesCore* core, uint column, uint row) {
-  return rotate_left(aes_entry(core, column, row), 8 * row);
-}
-
-FUNCTION uint aes_source_column(uint column, uint row, bool inverse) {
-  return (inverse ? column - row : column + row) % 4;
-}
-
-FUNCTION Quad aes_round(const AesCore* core, Quad state, Quad key, bool inverse) {
-  UNROLL
-  for (uint column = 0; column < 4; ++column) {
-    UNROLL
-    for (uint row = 0; row < 4; ++row)
-      key.word[column] ^= aes_term(core, state.word[aes_source_column(column, row, inverse)], row);
-  }
-  return key;
 }
 
 // The bare S-box bytes of four entries, by a transposition. A forward entry has the byte itself in row 1. The bytes of
@@ -77,7 +53,7 @@ FUNCTION uint aes_unmixed_column(uint* entries, bool inverse) {
 }
 
 FUNCTION void aes_round_of_all(const AesCore* core, Quad* blocks, Quad key, bool inverse) {
-  FOR_EACH_BLOCK (b) blocks[b] = aes_round(core, blocks[b], key, inverse);
+  FOR_EACH_BLOCK (b) blocks[b] = aes_round(core->table, blocks[b], key, inverse);
 }
 
 FUNCTION Quad aes_last_round(const AesCore* core, Quad state, bool inverse) {
@@ -87,7 +63,7 @@ FUNCTION Quad aes_last_round(const AesCore* core, Quad state, bool inverse) {
     uint entries[4];
     UNROLL
     for (uint row = 0; row < 4; ++row) {
-      entries[row] = aes_entry(core, state.word[aes_source_column(column, row, inverse)], row);
+      entries[row] = aes_entry(core->table, state.word[aes_source_column(column, row, inverse)], row);
     }
     result.word[column] = core->last.word[column] ^ aes_unmixed_column(entries, inverse);
   }
@@ -121,26 +97,26 @@ typedef struct {
 // Round 1 takes byte 15 to column 0, and byte 14 to column 1.
 FUNCTION Quad aes_add_first_terms(const AesCore* core, uint number, uint stride, Quad first) {
   const uint last_column = reverse_bytes(number) ^ core->keys[0].word[3];
-  if (stride != 256) first.word[0] ^= aes_term(core, last_column, 3);
-  first.word[1] ^= aes_term(core, last_column, 2);
+  if (stride != 256) first.word[0] ^= aes_term(core->table, last_column, 3);
+  first.word[1] ^= aes_term(core->table, last_column, 2);
   return first;
 }
 
 FUNCTION Quad aes_add_second_terms(const AesCore* core, Quad first, uint stride, Quad second) {
   UNROLL
   for (uint row = 0; row < 4; ++row) {
-    if (stride != 256) second.word[(0 - row) % 4] ^= aes_term(core, first.word[0], row);
-    second.word[(1 - row) % 4] ^= aes_term(core, first.word[1], row);
+    if (stride != 256) second.word[(0 - row) % 4] ^= aes_term(core->table, first.word[0], row);
+    second.word[(1 - row) % 4] ^= aes_term(core->table, first.word[1], row);
   }
   return second;
 }
 
 // Adding a term again takes it out.
 FUNCTION AesCounterCache aes_counter_cache(const AesCore* core, Quad counter, uint stride) {
-  const Quad first = aes_round(core, xor_quads(counter, aes_read_key(core, 0)), aes_read_key(core, 1), false);
+  const Quad first = aes_round(core->table, xor_quads(counter, aes_read_key(core, 0)), aes_read_key(core, 1), false);
   const AesCounterCache cache = {
       aes_add_first_terms(core, reverse_bytes(counter.word[3]), stride, first),
-      aes_add_second_terms(core, first, stride, aes_round(core, first, aes_read_key(core, 2), false))};
+      aes_add_second_terms(core, first, stride, aes_round(core->table, first, aes_read_key(core, 2), false))};
   return cache;
 }
 
