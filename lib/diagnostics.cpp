@@ -7,6 +7,7 @@
 #include "host/runtime.hpp"
 #include "lib/aes/key.hpp"
 #include "lib/recipes.hpp"
+#include "lib/x11/stages.hpp"
 
 namespace portakern::diagnostics {
 
@@ -36,5 +37,9 @@ std::string test_program(const Device& device, std::string_view name) {
   if (recipe == recipes.end()) throw BadArgument(fmt::format("'{}' is no program", name));
   return Program(device, *recipe).fallback_cause();
 }
+
+std::string_view stage_name(X11Stage stage) { return text_of(stage).name; }
+
+void run_stage_on_host(X11Stage stage, std::span<std::uint8_t> slot) { run_on_host({stage, stage}, slot); }
 
 }  // namespace portakern::diagnostics

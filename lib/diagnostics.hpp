@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <portakern/device.hpp>
+#include <portakern/x11.hpp>
 
 #include "cl/prelude/host.hpp"
 
@@ -32,6 +33,10 @@ void check_settings();
 /// Builds one of them, and throws unless it gives its known answer. Returns why it fell back to the portable text, or
 /// no text if it did not.
 [[nodiscard]] std::string test_program(const Device& device, std::string_view name);
+
+[[nodiscard]] std::string_view stage_name(X11Stage stage);
+/// x11_stage for one slot, by the host.
+void run_stage_on_host(X11Stage stage, std::span<std::uint8_t> slot);
 
 // The kernels that the bench needs beside the algorithms. They take whole buffers of equal sizes.
 

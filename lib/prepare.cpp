@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/parallel.hpp"
 #include "lib/aes/key.hpp"
 
 namespace portakern {
@@ -28,7 +27,7 @@ void prepare(const Device& device, const std::vector<std::string>& families, Tim
     }
     add_recipes(family->recipes, recipes);
   }
-  run_in_parallel(recipes.size(), [&](std::size_t i) { static_cast<void>(Program(device, recipes[i])); });
+  build_side_by_side(device, std::move(recipes));
 }
 
 }  // namespace portakern

@@ -5,7 +5,10 @@
 
 #include <portakern/merkle.hpp>
 
+#include "host/parallel.hpp"
+#include "lib/hash/chain.hpp"
 #include "lib/hash/tree.hpp"
+#include "lib/x11/stages.hpp"
 
 namespace portakern::detail {
 
@@ -21,12 +24,22 @@ void add_recipes(const std::vector<Recipe>& more, std::vector<Recipe>& all) {
   }
 }
 
+void build_side_by_side(const Device& device, std::vector<Recipe> recipes) {
+  std::erase_if(recipes, [&](const Recipe& recipe) {
+    auto& slot = device.runtime().context().program_slot(recipe.name);
+    const std::lock_guard lock(slot.mutex);
+    return slot.made.has_value();
+  });
+  run_in_parallel(recipes.size(), [&](std::size_t i) { static_cast<void>(Program(device, recipes[i])); });
+}
+
 std::vector<Family> all_families(AesCore core) {
   std::vector<Family> families;
   for (const HashKind* kind : hash_kinds()) {
     families.push_back({std::string(kind->name), {batch_recipe(*kind), hash_sort_recipe()}});
     if (kind->has_short_kernel) families.back().recipes.push_back(short_recipe(*kind));
     if (kind->tree != nullptr) add_recipes({kind->tree->recipe(), scan_recipe()}, families.back().recipes);
+    if (kind->chain != nullptr) add_recipes(later_recipes(*kind), families.back().recipes);
     families.push_back({"search-" + std::string(kind->name), search_recipes(*kind)});
   }
   Family merkle{"merkle", {hash_sort_recipe(), merkle_nodes_recipe()}};
@@ -38,7 +51,8 @@ std::vector<Family> all_families(AesCore core) {
   pi.recipes.push_back(chudnovsky_recipe());
   integer.recipes.push_back(divsteps_recipe());
   families.insert(families.end(), {merkle,
-                                   {"x11-cubehash", {x11_recipe()}},
+                                   {"x11-cubehash", recipes_for({X11Stage::cubehash, X11Stage::cubehash})},
+                                   {"x11-stages", recipes_for({X11Stage::blake, X11Stage::echo})},
                                    {"aes", {aes_blocks_recipe(core), aes_ctr_recipe(core)}},
                                    {"aes-xts", {aes_xts_recipe(core)}},
                                    {"aes-gcm", {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core)}},

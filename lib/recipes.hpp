@@ -14,8 +14,8 @@ struct HashKind;
 
 enum class AesCore { table, bitsliced };
 
-Recipe x11_recipe();
 Recipe hash_sort_recipe();
+Recipe hash_chain_recipe();
 Recipe batch_recipe(const HashKind& kind);
 Recipe short_recipe(const HashKind& kind);
 /// The general one first.
@@ -55,6 +55,9 @@ std::vector<Family> all_families(AesCore core);
 
 /// Adds those that `all` does not have yet.
 void add_recipes(const std::vector<Recipe>& more, std::vector<Recipe>& all);
+
+/// Builds those that the device's context does not have yet, on the host's cores.
+void build_side_by_side(const Device& device, std::vector<Recipe> recipes);
 
 /// Every program of the library. The self-test and all portability checks work from this list.
 std::vector<Recipe> all_recipes();

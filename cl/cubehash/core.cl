@@ -4,10 +4,6 @@
 
 #include "cl/prelude/prelude.cl"
 
-typedef struct {
-  uint word[32];
-} CubeHashState;
-
 FUNCTION void cubehash_add(Word* x) {
   UNROLL
   for (uint i = 0; i < 16; ++i) x[16 + i] += x[i];
@@ -69,22 +65,4 @@ FUNCTION void cubehash_start(Word* x, uint initial_rounds, uint block_rounds, ui
 FUNCTION void cubehash_finish(Word* x, uint final_rounds) {
   x[31] ^= 1;
   cubehash_rounds(x, final_rounds);
-}
-
-// CubeHash16/32-512 of a 64-byte message, which the digest replaces.
-FUNCTION void x11_cubehash_words(const CubeHashState* initial, Word* message) {
-  Word x[32];
-  UNROLL
-  for (uint i = 0; i < 32; ++i) x[i] = initial->word[i];
-  UNROLL
-  for (uint block = 0; block < 2; ++block) {
-    UNROLL
-    for (uint i = 0; i < 8; ++i) x[i] ^= message[8 * block + i];
-    cubehash_rounds(x, 16);
-  }
-  x[0] ^= 0x80;
-  cubehash_rounds(x, 16);
-  cubehash_finish(x, 160);
-  UNROLL
-  for (uint i = 0; i < 16; ++i) message[i] = x[i];
 }

@@ -7,8 +7,11 @@
 // `turns` consecutive values, a power of the radix or of 16, so only the lowest two symbols change in its loop.
 // TURN_WORDS has a bit for each word of a block that those may lie in. Where that is few and there is one block, the
 // compiler hoists the early rounds and much of the schedule.
+//
+// A build for the first stage of a chain has FILLS_SLOTS. It tests nothing, and `found` gets a slot for each counter.
 
-#include "cl/hash/engine.cl"
+#include "cl/hash/slot.cl"
+#include "cl/hash/store.cl"
 #include "cl/search/shape.cl"
 
 #ifdef FIXED_SHAPE
@@ -85,6 +88,13 @@ FUNCTION Word leading_word(const Hash* hash, const SearchShape* shape) {
   return shape->tests_last_word == hash_is_big_endian ? reverse_lane_bytes(word) : word;
 }
 
+// Lane i has counter `first` + i, and those from `count` on have no slot.
+FUNCTION void fill_slots(const Hash* hash, uint first, uint count, GLOBAL uint* slots) {
+  HashJob job[WORD_LANES];
+  for (uint lane = 0; lane < WORD_LANES; ++lane) job[lane].index = first + lane < count ? first + lane : NO_MESSAGE;
+  store_digests(hash, slot_bytes, job, (GLOBAL uchar*)slots);
+}
+
 // Counters base + skip to base + skip + count - 1 are wanted, and `turns` divides `base`. found[0] counts candidates,
 // and the first `capacity` follow it, in any order, as `before` plus their distance from base + skip.
 //
@@ -144,6 +154,10 @@ KERNEL void search_candidates(ulong first_group, const HashParameters given_para
       return;
     }
     hash_finish(&hash, &setup);
+#ifdef FILLS_SLOTS
+    fill_slots(&hash, first, count, found + found_offset);  // There is one turn.
+    return;
+#endif
     const Word word = leading_word(&hash, &shape) - least;
     if (!any_lane_at_most(word, limit)) continue;
 

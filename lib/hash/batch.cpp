@@ -9,6 +9,7 @@
 #include "host/parallel.hpp"
 #include "host/region.hpp"
 #include "kernels/hash.hpp"
+#include "lib/hash/chain.hpp"
 #include "lib/hash/engine.hpp"
 #include "lib/hash/short.hpp"
 #include "lib/hash/sort.hpp"
@@ -228,7 +229,9 @@ Verdict detail::hash_batch(const Device& device, const HashFunction& function, c
   const core::HashLayout layout = layout_of(plan, messages);
   Verdict verdict(device, [layout](std::size_t item) { refuse_message(layout, item); });
   if (layout.count == 0) return verdict;
-  if (is_all_for_tree(device, plan, messages)) {
+  if (plan.has_later_stages) {
+    hash_by_chain(device, plan, words, messages, digests, verdict);
+  } else if (is_all_for_tree(device, plan, messages)) {
     hash_by_tree(device, plan, words, messages, digests, verdict);
   } else {
     hash_by_length(device, function, words, messages, digests, verdict);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/staging.hpp"
+#include "lib/hash/chain.hpp"
 #include "lib/hash/reading.hpp"
 #include "lib/hash/state.hpp"
 #include "lib/hash/tree.hpp"
@@ -60,8 +61,15 @@ HashWords HashState::closing_words(std::span<const std::uint8_t> rest, unsigned 
 
 std::vector<std::uint8_t> HashState::digest(std::span<const std::uint8_t> rest, unsigned spare_bits) const {
   const HashPlan& plan = function_.plan();
-  return plan.kind->on_host.finish(plan, words_, blocks_, closing_words(rest, spare_bits),
-                                   bits_with(rest.size()) - spare_bits);
+  const auto finish = [&](const HashPlan& as) {
+    return plan.kind->on_host.finish(as, words_, blocks_, closing_words(rest, spare_bits),
+                                     bits_with(rest.size()) - spare_bits);
+  };
+  if (!plan.has_later_stages) return finish(plan);
+  std::vector<std::uint8_t> slot = finish(first_stage_of(plan));
+  plan.kind->chain->on_host(slot);
+  slot.resize(plan.digest_bytes);
+  return slot;
 }
 
 Hasher::Hasher(const HashFunction& function) : state_(std::make_unique<HashState>(function)) {}

@@ -6,10 +6,10 @@
 
 namespace portakern::detail {
 
-extern const HashKind sha256_kind, sha512_kind, keccak_kind, blake3_kind, cubehash_kind;
+extern const HashKind sha256_kind, sha512_kind, keccak_kind, blake3_kind, cubehash_kind, x11_kind;
 
 std::span<const HashKind* const> hash_kinds() {
-  static constexpr std::array kinds{&sha256_kind, &sha512_kind, &keccak_kind, &blake3_kind, &cubehash_kind};
+  static constexpr std::array kinds{&sha256_kind, &sha512_kind, &keccak_kind, &blake3_kind, &cubehash_kind, &x11_kind};
   return kinds;
 }
 

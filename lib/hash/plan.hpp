@@ -36,6 +36,7 @@ struct HostEngine {
 };
 
 struct TreeEngine;
+struct ChainEngine;
 
 /// One hash, with all its parameters left open. The engines make their programs of this alone.
 struct HashKind {
@@ -51,6 +52,7 @@ struct HashKind {
   /// Its blocks fill their room and take little work, so that cl/hash/short.cl is worth a program.
   bool has_short_kernel = false;
   const TreeEngine* tree = nullptr;
+  const ChainEngine* chain = nullptr;
 };
 
 /// Every hash of the library.
@@ -67,6 +69,8 @@ struct HashPlan {
   HashWords words{};
   bool has_key = false;     ///< Then the words and every state are secret.
   unsigned lead_bytes = 0;  ///< 1 if a zero byte goes before each message.
+  /// Those of the kind's chain. The counts of operations are the first stage's alone.
+  bool has_later_stages = false;
 
   [[nodiscard]] unsigned block_bytes() const { return kind->on_host.block_bytes(*this); }
   [[nodiscard]] unsigned padding_bits() const { return kind->on_host.padding_bits(*this); }

@@ -4,8 +4,11 @@
 
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
+#include "kernels/hash.hpp"
 #include "kernels/search.hpp"
+#include "lib/hash/chain.hpp"
 #include "lib/hash/engine.hpp"
+#include "lib/recipes.hpp"
 #include "lib/search/programs.hpp"
 
 namespace portakern::detail {
@@ -42,7 +45,11 @@ Searcher::Candidates DeviceSearcher::find(std::uint64_t from, std::uint32_t coun
     auto part = static_cast<std::uint32_t>(std::min<std::uint64_t>(segment_->last - next, count - done - 1) + 1);
     // Each nonce then keeps a state in memory.
     if (segment_->shape.blocks > pass_blocks()) part = std::min(part, static_cast<std::uint32_t>(width()));
-    launch(*segment_, next, part, done, found);
+    if (segment_->plan.kind->chain == nullptr) {
+      launch(*segment_, next, part, done, found);
+    } else {
+      part = launch_chain(*segment_, next, part, done, found);
+    }
     done += part;
   }
 
@@ -68,7 +75,8 @@ void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uin
   const std::uint32_t step = std::min(segment.shape.radix, 16U);
   const std::size_t most_turns = std::min(count / (width() * groups_per_unit),
                                           device_.runtime().traits().steps_per_launch(plan.operations_for(blocks)));
-  const std::uint32_t turns = most_turns >= step * step ? step * step : most_turns >= step ? step : 1;
+  const bool has_turns = most_turns >= step && plan.kind->chain == nullptr;
+  const std::uint32_t turns = !has_turns ? 1 : most_turns >= step * step ? step * step : step;
   const auto counter = static_cast<std::uint32_t>(from - segment.origin);
   const std::uint32_t skip = counter % turns;
   const std::size_t items = divide_up(std::size_t{skip} + count, turns * program.variant().word_lanes);
@@ -98,6 +106,28 @@ void DeviceSearcher::launch(const Segment& segment, std::uint64_t from, std::uin
                                               .states = states,
                                               .found = found});
   }
+}
+
+std::uint32_t DeviceSearcher::launch_chain(const Segment& segment, std::uint64_t from, std::uint32_t count,
+                                           std::uint32_t before, const View<std::uint32_t>& found) const {
+  constexpr double operations_per_test = 50;
+  const HashPlan& plan = segment.plan;
+  if (plan.has_later_stages) build_side_by_side(device_, search_recipes(*plan.kind));
+  const auto slots = allocate_slots(device_, count);
+  count = static_cast<std::uint32_t>(slots.size() / core::slot_bytes);
+  launch(segment, from, count, 0, slots.as<std::uint32_t>());
+  if (plan.has_later_stages) plan.kind->chain->on_device(device_, slots);
+  const Program program(device_, hash_chain_recipe());
+  program.launch(program.grid_for(count, operations_per_test),
+                 kernels::chain_candidates{.tests_last_word = segment.shape.tests_last_word,
+                                           .count = count,
+                                           .before = before,
+                                           .least = puzzle_.least(),
+                                           .limit = puzzle_.limit(),
+                                           .capacity = capacity_,
+                                           .slots = slots.as<std::uint32_t>(),
+                                           .found = found});
+  return count;
 }
 
 }  // namespace portakern::detail

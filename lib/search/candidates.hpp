@@ -29,6 +29,9 @@ class DeviceSearcher : public Searcher {
   [[nodiscard]] std::uint32_t pass_blocks() const;
   void launch(const Segment& segment, std::uint64_t from, std::uint32_t count, std::uint32_t before,
               const View<std::uint32_t>& found) const;
+  /// Takes as many of the nonces as it has slots for, and tells how many that is.
+  [[nodiscard]] std::uint32_t launch_chain(const Segment& segment, std::uint64_t from, std::uint32_t count,
+                                           std::uint32_t before, const View<std::uint32_t>& found) const;
 
   Device device_;
   const CheckedPuzzle& puzzle_;

@@ -1,6 +1,7 @@
 #include <portakern/puzzle.hpp>
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -29,17 +30,30 @@ BitcoinTarget target_from_bits(std::span<const std::uint8_t> bits) {
                   bits[3], bits[2], bits[1], bits[0]));
 }
 
+Puzzle header_puzzle(const HashFunction& function, std::string_view what, std::span<const std::uint8_t> header,
+                     const std::optional<BitcoinTarget>& target) {
+  check_size(what, header, 80);
+  Puzzle puzzle{function, {header.begin(), header.end() - 4}, {NonceFormat::little_endian, 4}};
+  puzzle.test = target ? *target : target_from_bits(header.subspan(72, 4));
+  return puzzle;
+}
+
 }  // namespace
 
 Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target) {
-  check_size("the Bitcoin header", header, 80);
-  return {HashFunction::sha256d(), {header.begin(), header.end() - 4}, {NonceFormat::little_endian, 4}, {}, target};
+  return header_puzzle(HashFunction::sha256d(), "the Bitcoin header", header, target);
 }
 
 Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header) {
-  Puzzle puzzle = bitcoin_puzzle(header, {});
-  puzzle.test = target_from_bits(header.subspan(72, 4));
-  return puzzle;
+  return header_puzzle(HashFunction::sha256d(), "the Bitcoin header", header, std::nullopt);
+}
+
+Puzzle dash_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target) {
+  return header_puzzle(HashFunction::x11(), "the Dash header", header, target);
+}
+
+Puzzle dash_puzzle(std::span<const std::uint8_t> header) {
+  return header_puzzle(HashFunction::x11(), "the Dash header", header, std::nullopt);
 }
 
 Puzzle amoveo_puzzle(std::span<const std::uint8_t> work, std::span<const std::uint8_t> nonce_start,

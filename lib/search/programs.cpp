@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "lib/hash/chain.hpp"
 #include "lib/hash/engine.hpp"
 #include "lib/recipes.hpp"
 #include "lib/search/candidates.hpp"
@@ -65,9 +66,12 @@ Recipe fast_recipe(const FastLayout& layout) {
 }
 
 Recipe general_recipe(const HashKind& kind) {
-  return {fmt::format("search-{}", kind.name),
-          [&kind](const Variant& variant) { return program_text(variant, "cl/search/search.cl", {hash_file(kind)}); },
-          [&kind](const Program& program) {
+  const auto source = [&kind](const Variant& variant) {
+    std::vector parameters{hash_file(kind)};
+    if (kind.chain != nullptr) parameters.push_back({"FILLS_SLOTS", std::string("1")});
+    return program_text(variant, "cl/search/search.cl", parameters);
+  };
+  return {fmt::format("search-{}", kind.name), source, [&kind](const Program& program) {
             return finds_half(program, {kind.sample(), filler(31), {NonceFormat::hex}, filler(20), ZeroBits{1}});
           }};
 }
@@ -79,6 +83,7 @@ std::vector<Recipe> search_recipes(const HashKind& kind) {
   for (const FastLayout& layout : fast_layouts) {
     if (layout.sample().function.plan().kind == &kind) recipes.push_back(fast_recipe(layout));
   }
+  if (kind.chain != nullptr) add_recipes(later_recipes(kind), recipes);
   return recipes;
 }
 

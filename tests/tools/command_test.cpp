@@ -112,17 +112,19 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
     CHECK((row["value"] > 0 && row["size"] > 0 && row["unit"].is_string()));
     CHECK((row.value("share", 0.0) > 0) == !contains(row["name"].get<std::string>(), "ceiling"));
   }
-  CHECK(names ==
-        "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.short "
-        "sha256.long sha256.host "
-        "sha512.1k sha3.1k blake3.1k blake3.one blake3.pageable merkle.bitcoin "
-        "search.amoveo search.bitcoin search.decimal search.general aes128.ecb aes128.ecb.decrypt aes128.ctr "
-        "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
-        "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "
-        "int.mul.30 int.div.27 "
-        "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.384 powmod.1024 powmod.1536 powmod.2048 powmod.4096 "
-        "powmod.8192 powmod.2048.few powmod.2048.e65537 powmod.2048.constant mulmod.2048 mulmod.2048.shared invert.256 "
-        "invert.2048 gcd.2048 prime.1024 ");
+  CHECK(
+      names ==
+      "ceiling.alu ceiling.copy ceiling.link cubehash.x11 cubehash.4k sha256.1k sha256.mixed sha256.short "
+      "sha256.long sha256.host "
+      "sha512.1k sha3.1k blake3.1k blake3.one blake3.pageable merkle.bitcoin "
+      "x11.headers x11.blake x11.bmw x11.groestl x11.skein x11.jh x11.keccak x11.luffa x11.shavite x11.simd x11.echo "
+      "search.amoveo search.bitcoin search.decimal search.general search.x11 aes128.ecb aes128.ecb.decrypt aes128.ctr "
+      "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
+      "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "
+      "int.mul.30 int.div.27 "
+      "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.384 powmod.1024 powmod.1536 powmod.2048 powmod.4096 "
+      "powmod.8192 powmod.2048.few powmod.2048.e65537 powmod.2048.constant mulmod.2048 mulmod.2048.shared invert.256 "
+      "invert.2048 gcd.2048 prime.1024 ");
   CHECK_CONTAINS(output_of(*this, "portakern bench --quick ceiling.a | tail -n +2"), "Tops/s");
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }

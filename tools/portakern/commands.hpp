@@ -56,6 +56,7 @@ struct SearchOptions {
   std::optional<std::string> equals;
   std::optional<std::string> amoveo;
   std::optional<std::string> bitcoin;
+  std::optional<std::string> dash;
   std::string from = "0";
   std::optional<std::string> count;
   std::optional<std::string> checkpoint;

@@ -55,7 +55,7 @@ class Messages {
   }
 
   /// Only the first bits[i] bits of message i, each byte's highest first. More than it has makes a bad item, and so
-  /// does a part of a byte for SHA-3, Keccak and BLAKE3.
+  /// does a part of a byte for SHA-3, Keccak, BLAKE3 and X11.
   [[nodiscard]] Messages with_bit_lengths(const View<const std::uint64_t>& bits) const;
 
   /// Message i is null where bit `offset` + i of Arrow's validity bits is 0, each byte's lowest first. With no bytes at

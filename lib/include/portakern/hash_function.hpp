@@ -58,8 +58,10 @@ class HashFunction {
   [[nodiscard]] static HashFunction blake3_derive_key(std::string_view context, std::size_t digest_size = 32);
 
   [[nodiscard]] static HashFunction cubehash(const CubeHashParameters& parameters = {});
+  /// Dash's chain of eleven hashes. Its 32 bytes are in the function's own order, which explorers show reversed.
+  [[nodiscard]] static HashFunction x11();
 
-  /// "sha256", "sha256d", "sha384", "sha512", "sha3-256", "sha3-512", "keccak256", "blake3", "blake3-BITS",
+  /// "sha256", "sha256d", "sha384", "sha512", "sha3-256", "sha3-512", "keccak256", "blake3", "blake3-BITS", "x11",
   /// "cubehashI+R/B+F-H", or "cubehashR/B-H" for 10 R initial and final rounds, in any letter case. Anything else is a
   /// BadArgument.
   [[nodiscard]] static HashFunction parse(std::string_view name);
@@ -104,8 +106,8 @@ class Hasher {
 
   /// The digest of all so far. More may follow.
   [[nodiscard]] std::vector<std::uint8_t> finish() const;
-  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last. SHA-3, Keccak and BLAKE3 take
-  /// none.
+  /// The same, as if the highest `bits` bits of `last_byte`, fewer than eight, came last. SHA-3, Keccak, BLAKE3 and X11
+  /// take none.
   [[nodiscard]] std::vector<std::uint8_t> finish(std::uint8_t last_byte, unsigned bits) const;
 
  private:

@@ -16,3 +16,4 @@
 #include <portakern/prepare.hpp>
 #include <portakern/search.hpp>
 #include <portakern/short_integer.hpp>
+#include <portakern/x11.hpp>

@@ -61,6 +61,10 @@ struct Puzzle {
 [[nodiscard]] Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header);
 [[nodiscard]] Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target);
 
+/// The same with X11.
+[[nodiscard]] Puzzle dash_puzzle(std::span<const std::uint8_t> header);
+[[nodiscard]] Puzzle dash_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target);
+
 /// Amoveo's 32 bytes of work, and the first 15 bytes of its 23-byte nonce, whose rest is searched.
 [[nodiscard]] Puzzle amoveo_puzzle(std::span<const std::uint8_t> work, std::span<const std::uint8_t> nonce_start,
                                    std::uint32_t difficulty);

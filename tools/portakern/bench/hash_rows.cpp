@@ -2,8 +2,8 @@
 #include <cmath>
 #include <cstring>
 
-#include <portakern/cubehash.hpp>
 #include <portakern/merkle.hpp>
+#include <portakern/x11.hpp>
 
 #include "lib/diagnostics.hpp"
 #include "tools/portakern/bench/harness.hpp"
@@ -11,14 +11,17 @@
 namespace portakern::tools {
 namespace {
 
-Measurement x11(const Harness& harness) {
+Measurement in_megahashes(std::size_t count, double seconds) {
+  return {static_cast<double>(count) / seconds / 1e6, count, seconds};
+}
+
+Measurement stage_slots(const Harness& harness, X11Stage stage, std::size_t count_on_cpu) {
   const Device& device = harness.device();
-  const std::size_t count = harness.size(1 << 24, 1 << 18, 64);
+  const std::size_t count = harness.size(1 << 24, count_on_cpu, 64);
   const auto slots = harness.random_words(16 * count, 1);
-  const HashFunction function = HashFunction::cubehash();
   int passes = 0;
   const double seconds = harness.seconds_per_call([&] {
-    x11_cubehash(device, slots.as<std::uint8_t>());
+    x11_stage(device, stage, slots.as<std::uint8_t>());
     ++passes;
   });
   for (const std::size_t slot : sample_places(count)) {
@@ -26,11 +29,13 @@ Measurement x11(const Harness& harness) {
     for (std::size_t i = 0; i < 16; ++i) words[i] = core::random_word(1, 16 * slot + i);
     std::vector<std::uint8_t> expected(64);
     std::memcpy(expected.data(), words.data(), expected.size());
-    for (int pass = 0; pass < passes; ++pass) expected = Hasher(function).update(expected).finish();
+    for (int pass = 0; pass < passes; ++pass) diagnostics::run_stage_on_host(stage, expected);
     require_right(device.download(slots.subview(16 * slot, 16).as<std::uint8_t>()) == expected);
   }
-  return {static_cast<double>(count) / seconds / 1e6, count, seconds};
+  return in_megahashes(count, seconds);
 }
+
+Measurement cubehash_x11(const Harness& harness) { return stage_slots(harness, X11Stage::cubehash, 1 << 18); }
 
 // Hashes `bytes`, cut at `offset(i)`.
 template <class Offset>
@@ -64,6 +69,14 @@ Measurement sha512_1k(const Harness& harness) { return records(harness, HashFunc
 Measurement sha3_1k(const Harness& harness) { return records(harness, HashFunction::sha3_256(), 1 << 21, 1024); }
 
 Measurement blake3_1k(const Harness& harness) { return records(harness, HashFunction::blake3(), 1 << 21, 1024); }
+
+Measurement x11_headers(const Harness& harness) {
+  const std::size_t count = harness.size(1 << 22, 1 << 16, 80, 2);
+  const auto bytes = harness.random_words(count * 20, 11).as<std::uint8_t>();
+  const auto offset = [](std::size_t i) { return 80 * i; };
+  return in_megahashes(
+      count, hash_on_device(harness, HashFunction::x11(), bytes, Messages::records(bytes, count, 80), offset).seconds);
+}
 
 // The host's own core checks the digest, so that no kernel is its own witness.
 Measurement blake3_one(const Harness& harness) {
@@ -99,7 +112,7 @@ Measurement sha256_short(const Harness& harness) {
   const double seconds = hash_on_device(harness, HashFunction::sha256(), bytes,
                                         Messages::column(bytes, harness.device().upload(offsets)), offset)
                              .seconds;
-  return {static_cast<double>(count) / seconds / 1e6, count, seconds};
+  return in_megahashes(count, seconds);
 }
 
 Measurement sha256_mixed(const Harness& harness) {
@@ -162,19 +175,27 @@ Measurement merkle_bitcoin(const Harness& harness) {
 }  // namespace
 
 std::vector<Row> hash_rows() {
-  return {{"cubehash.x11", "MH/s", "messages", x11},
-          {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
-          {"sha256.1k", "GB/s", "bytes", sha256_1k},
-          {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
-          {"sha256.short", "M/s", "messages", sha256_short},
-          {"sha256.long", "GB/s", "bytes", sha256_long},
-          {"sha256.host", "GB/s", "bytes", sha256_host},
-          {"sha512.1k", "GB/s", "bytes", sha512_1k},
-          {"sha3.1k", "GB/s", "bytes", sha3_1k},
-          {"blake3.1k", "GB/s", "bytes", blake3_1k},
-          {"blake3.one", "GB/s", "bytes", blake3_one},
-          {"blake3.pageable", "GB/s", "bytes", blake3_pageable},
-          {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin}};
+  std::vector<Row> rows{{"cubehash.x11", "MH/s", "messages", cubehash_x11},
+                        {"cubehash.4k", "GB/s", "bytes", cubehash_4k},
+                        {"sha256.1k", "GB/s", "bytes", sha256_1k},
+                        {"sha256.mixed", "GB/s", "bytes", sha256_mixed},
+                        {"sha256.short", "M/s", "messages", sha256_short},
+                        {"sha256.long", "GB/s", "bytes", sha256_long},
+                        {"sha256.host", "GB/s", "bytes", sha256_host},
+                        {"sha512.1k", "GB/s", "bytes", sha512_1k},
+                        {"sha3.1k", "GB/s", "bytes", sha3_1k},
+                        {"blake3.1k", "GB/s", "bytes", blake3_1k},
+                        {"blake3.one", "GB/s", "bytes", blake3_one},
+                        {"blake3.pageable", "GB/s", "bytes", blake3_pageable},
+                        {"merkle.bitcoin", "ms", "leaves", merkle_bitcoin},
+                        {"x11.headers", "MH/s", "messages", x11_headers}};
+  for (int number = 0; number <= static_cast<int>(X11Stage::echo); ++number) {
+    const auto stage = static_cast<X11Stage>(number);
+    if (stage == X11Stage::cubehash) continue;  // Its row is the first.
+    rows.push_back({"x11." + std::string(diagnostics::stage_name(stage)), "MH/s", "messages",
+                    [stage](const Harness& harness) { return stage_slots(harness, stage, 1 << 17); }});
+  }
+  return rows;
 }
 
 }  // namespace portakern::tools

@@ -1,5 +1,6 @@
 #include "tools/portakern/bench/limits.hpp"
 
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -15,6 +16,17 @@ constexpr double sha512_block = 2 * (80 * 10 + 64 * 8);
 constexpr double keccak_permutation = 24 * 180;
 constexpr double blake3_block = 7 * 8 * 8 + 8;
 constexpr double cubehash_round = 64;
+// X11's stages, for a slot.
+constexpr std::array<std::pair<std::string_view, double>, 10> x11_stages{{{"x11.blake", 16 * 8 * 18},
+                                                                          {"x11.bmw", 2 * 700},
+                                                                          {"x11.groestl", 3 * 14 * 500},
+                                                                          {"x11.skein", 2 * 72 * 4 * 4},
+                                                                          {"x11.jh", 2 * 42 * 120},
+                                                                          {"x11.keccak", keccak_permutation},
+                                                                          {"x11.luffa", 25 * 8 * 44},
+                                                                          {"x11.shavite", 168 * 2 * 16},
+                                                                          {"x11.simd", 10000},
+                                                                          {"x11.echo", 320 * 2 * 16}}};
 constexpr double mixed_blocks_per_byte = 37.5 / 2361;
 
 // For each block. A counter's first two rounds are nearly free with the table.
@@ -50,7 +62,7 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
   const bool table = diagnostics::prefers_aes_table(device);
   const double ghash_block = table ? 2 * 104 : 450;
   // The longest prefix of a row's name counts.
-  const std::map<std::string_view, double, std::greater<>> operations{
+  std::map<std::string_view, double, std::greater<>> operations{
       {"cubehash.x11", size * 208 * cubehash_round},
       {"cubehash.4k", size / 4096 * (129 * 16 + 160) * cubehash_round},
       {"sha256.1k", size / 1024 * 17 * sha256_block},
@@ -89,6 +101,9 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
       {"gcd.2048", size * gcd_operations(2048, 4)},
       // One odd number in seven has no small divisor.
       {"prime.1024", size / 7 * modular_operations(1024, 1024, 0)}};
+  double x11 = operations.at("cubehash.x11");
+  for (const auto& [stage, count] : x11_stages) x11 += operations[stage] = size * count;
+  operations["x11.headers"] = operations["search.x11"] = x11;
   for (const auto& [prefix, count] : operations) {
     if (row.starts_with(prefix)) return Limit{"ceiling.alu", count / 1e12};
   }

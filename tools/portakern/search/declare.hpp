@@ -10,7 +10,7 @@ inline void add_algorithm_option(CLI::App& command, std::string& name) {
   command
       .add_option("-a,--algorithm", name,
                   "sha256 (the default), sha256d, sha384, sha512, sha3-256, sha3-512, keccak256, blake3, blake3-BITS, "
-                  "cubehashR/B-H or cubehashI+R/B+F-H")
+                  "x11, cubehashR/B-H or cubehashI+R/B+F-H")
       ->type_name("ALGO");
 }
 
@@ -29,9 +29,12 @@ inline void declare_search(CLI::App& command, SearchOptions& options) {
   auto* target = add("--target", options.target, "HEX", "A hit's digest is at most this")->excludes(zeros);
   auto* equals = add("--equals", options.equals, "HEX", "A hit's digest is exactly this")->excludes(zeros, target);
   add("--amoveo", options.amoveo, "DIFFICULTY", "A hit's Amoveo score is above this")->excludes(zeros, target, equals);
-  add("--bitcoin", options.bitcoin, "HEX", "Search the nonce of this 80-byte header")
-      ->excludes("-a", "--prefix", "--prefix-hex", "--suffix", "--suffix-hex", "--nonce", "--zero-bits", "--equals",
-                 "--amoveo");
+  auto* bitcoin = add("--bitcoin", options.bitcoin, "HEX", "Search the nonce of this 80-byte header");
+  auto* dash = add("--dash", options.dash, "HEX", "The same with X11")->excludes(bitcoin);
+  for (auto* header : {bitcoin, dash}) {
+    header->excludes("-a", "--prefix", "--prefix-hex", "--suffix", "--suffix-hex", "--nonce", "--zero-bits", "--equals",
+                     "--amoveo");
+  }
   add("--from", options.from, "N", "The first nonce; default 0");
   add("--count", options.count, "N", "How many nonces; default all that follow");
   add("--checkpoint", options.checkpoint, "FILE", "Keep the place here, and go on from it");

@@ -18,8 +18,8 @@ namespace {
 constexpr std::chrono::seconds save_interval(1);
 
 std::string line_for(const Hit& hit, const SearchOptions& options) {
-  const std::string digest =
-      to_hex(options.bitcoin ? std::vector<std::uint8_t>(hit.digest.rbegin(), hit.digest.rend()) : hit.digest);
+  const std::string digest = to_hex(
+      options.bitcoin || options.dash ? std::vector<std::uint8_t>(hit.digest.rbegin(), hit.digest.rend()) : hit.digest);
   if (!options.json) return fmt::format("{} {}\n", hit.nonce, digest);
   const nlohmann::ordered_json object{
       {"nonce", std::to_string(hit.nonce)}, {"digest", digest}, {"message", to_hex(hit.message)}};

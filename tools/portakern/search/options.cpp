@@ -29,17 +29,21 @@ std::uint32_t count_up_to(std::string_view option, const std::string& text, std:
   throw BadArgument(fmt::format("{} is {}; with this hash it is at most {}", option, count, most));
 }
 
-Puzzle bitcoin_puzzle_of(const std::string& header_hex, const std::optional<std::string>& target_hex) {
-  const auto header = naming("--bitcoin", [&] { return parse_hex(header_hex); });
-  if (!target_hex) return bitcoin_puzzle(header);
+BitcoinTarget header_target(const std::string& hex) {
   BitcoinTarget target;
-  std::ranges::copy(naming("--target", [&] { return parse_hex(*target_hex, target.bytes.size()); }),
-                    target.bytes.begin());
-  return bitcoin_puzzle(header, target);
+  std::ranges::copy(naming("--target", [&] { return parse_hex(hex, target.bytes.size()); }), target.bytes.begin());
+  return target;
 }
 
 Puzzle puzzle_of(const SearchOptions& options) {
-  if (options.bitcoin) return bitcoin_puzzle_of(*options.bitcoin, options.target);
+  if (options.bitcoin) {
+    const auto header = bytes_of("", "--bitcoin", options.bitcoin);
+    return options.target ? bitcoin_puzzle(header, header_target(*options.target)) : bitcoin_puzzle(header);
+  }
+  if (options.dash) {
+    const auto header = bytes_of("", "--dash", options.dash);
+    return options.target ? dash_puzzle(header, header_target(*options.target)) : dash_puzzle(header);
+  }
   if (!options.nonce) throw BadArgument("say how the nonce is written: --nonce be:BYTES, le:BYTES, decimal or hex");
   Puzzle puzzle{HashFunction::parse(options.algorithm), bytes_of(options.prefix, "--prefix-hex", options.prefix_hex),
                 parse_encoding(*options.nonce), bytes_of(options.suffix, "--suffix-hex", options.suffix_hex)};
