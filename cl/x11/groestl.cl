@@ -7,6 +7,7 @@
 
 #include "cl/aes/planes.cl"
 #include "cl/aes/sbox.cl"
+#include "cl/prelude/gate.cl"
 #include "cl/prelude/multiplier.cl"
 
 enum { groestl_constant_words = 0, groestl_table_words = 0 };
@@ -21,15 +22,13 @@ FUNCTION void groestl_swap_rows_2_and_6(Word* x) {
   for (uint i = 16; i < 24; ++i) x[i] = rotate_left(x[i], 16);
 }
 
-// P adds 16 column + round to row 0. Q adds it to row 7, and inverts every byte.
+// P adds 16 column + round to row 0. Q adds it to row 7, of bytes that were inverted in the step before.
 FUNCTION void groestl_add_round_constant(Word* x, uint round, bool is_q) {
   UNROLL
   for (uint bit = 0; bit < 8; ++bit) {
     const uint plane = bit < 4 ? (round >> bit & 1) * 0xffff : 0xffffu / ((1u << (1u << bit % 4)) + 1);
     x[is_q ? 24 + bit : bit] ^= is_q ? plane << 16 : plane;
   }
-  UNROLL
-  for (uint i = 0; i < 32; ++i) x[i] = is_q ? ~x[i] : x[i];
 }
 
 FUNCTION uint groestl_shift(uint row, bool is_q) { return (is_q ? 0x6420b531u : 0xb6543210u) >> 4 * row & 15; }
@@ -42,10 +41,18 @@ FUNCTION void groestl_shift_bytes(Word* x, bool is_q, uint one) {
   }
 }
 
+// Plane `bit` of y + 2 x + constant_byte.
+FUNCTION Word groestl_add_doubled(const Word* y, const Word* x, uint constant_byte, uint bit) {
+  const Word lower = bit > 0 ? x[(bit + 7) % 8] : 0;
+  const Word reduced = (0x1b >> bit & 1) != 0 ? x[7] : 0;
+  if ((constant_byte >> bit & 1) != 0) return xnor_three(y[bit], lower, reduced);
+  return bit > 0 && (0x1b >> bit & 1) != 0 ? xor_three(y[bit], lower, reduced) : y[bit] ^ lower ^ reduced;
+}
+
 // Row r becomes y(r) + 2 (y(r + 3) + 2 z(r + 3)), where y sums rows r + {2, 4, 5, 6, 7} and z rows r + {0, 1, 3, 4}.
 // y(r) and z(r + 3) share three rows. Taken in the order 0, 3, 6, 1, each row's y also serves the row before, and the
 // fifth y is the first with its halves swapped.
-FUNCTION void groestl_mix_bytes(Word* x, uint one) {
+FUNCTION void groestl_mix_bytes(Word* x, uint constant_byte, uint one) {
   Word y[5][8];
   Word z[4][8];
   UNROLL
@@ -65,31 +72,34 @@ FUNCTION void groestl_mix_bytes(Word* x, uint one) {
     }
     y[4][bit] = swap_halves(y[0][bit], one);
   }
-  // The constant that the S-box's circuit left out, times the sum of the matrix's row, which is 3.
-  const uint constant_byte = AES_SBOX_CONSTANT << 1 ^ AES_SBOX_CONSTANT;
   UNROLL
   for (uint n = 0; n < 4; ++n) {
     Word inner[8];
     UNROLL
-    for (uint bit = 0; bit < 8; ++bit) inner[bit] = y[n + 1][bit] ^ aes_doubled_plane(z[n], bit);
+    for (uint bit = 0; bit < 8; ++bit) inner[bit] = groestl_add_doubled(y[n + 1], z[n], 0, bit);
     UNROLL
     for (uint bit = 0; bit < 8; ++bit)
-      x[3 * n % 4 * 8 + bit] = y[n][bit] ^ aes_doubled_plane(inner, bit) ^ (0 - (constant_byte >> bit & 1));
+      x[3 * n % 4 * 8 + bit] = groestl_add_doubled(y[n], inner, constant_byte, bit);
   }
 }
 
 // Adds P or Q of x to `sum`, and uses x up.
 FUNCTION void groestl_add_permuted(Word* sum, Word* x, bool is_q, uint one) {
+  const uint inversion = is_q ? ~0u : 0;
+  // Mixing takes the constant that the S-box's circuit leaves out to three times itself.
+  const uint constant_byte = AES_SBOX_CONSTANT << 1 ^ AES_SBOX_CONSTANT ^ inversion;
+  UNROLL
+  for (uint i = 0; i < 32; ++i) x[i] ^= inversion;
   NO_UNROLL
   for (uint round = 0; round < 14; ++round) {
     groestl_add_round_constant(x, round, is_q);
     UNROLL
     for (uint pair = 0; pair < 4; ++pair) aes_substitute_planes(x + 8 * pair);
     groestl_shift_bytes(x, is_q, one);
-    groestl_mix_bytes(x, one);
+    groestl_mix_bytes(x, constant_byte, one);
   }
   UNROLL
-  for (uint i = 0; i < 32; ++i) sum[i] ^= x[i];
+  for (uint i = 0; i < 32; ++i) sum[i] ^= x[i] ^ inversion;
 }
 
 // The chaining value starts as the number 512: bit 1 of row 6, in the last column.

@@ -3,6 +3,7 @@
 // JH-512 of 64 bytes, after the bitsliced form in the specification of round 3. Its 128-bit x_i is words 4 i to 4 i
 // + 3.
 
+#include "cl/prelude/gate.cl"
 #include "cl/prelude/multiplier.cl"
 
 // The constants are eight words for each round, of the even and then of the odd elements, and the first state.
@@ -10,13 +11,13 @@ enum { jh_rounds = 42, jh_start_at = 8 * jh_rounds, jh_constant_words = jh_start
 
 // Four planes, the most significant first, go through S0 or, where `selector` has a bit, through S1.
 FUNCTION void jh_substitute(Word* x, uint selector) {
-  const Word a = x[0] ^ (selector & ~x[2]);
+  const Word a = xor_and_not(x[0], selector, x[2]);
   const Word t = xor_and(selector, a, x[1]);
-  const Word b = a ^ (x[2] & ~x[3]);
-  const Word c = ~x[3] ^ (~x[1] & x[2]);
+  const Word b = xor_and_not(a, x[2], x[3]);
+  const Word c = xnor_and_not(x[3], x[2], x[1]);
   const Word d = xor_and(x[1], b, x[2]);
-  const Word e = x[2] ^ (b & ~c);
-  x[0] = b ^ (d | c);
+  const Word e = xor_and_not(x[2], b, c);
+  x[0] = xor_or(b, d, c);
   x[1] = xor_and(d, t, x[0]);
   x[2] = e ^ t;
   x[3] = xor_and(c, d, e);
@@ -41,7 +42,7 @@ FUNCTION void jh_substitute_and_mix(Word* even, Word* odd, uint even_selector, u
 FUNCTION Word jh_swap_fields(Word x, uint bits, uint one) {
   if (bits >= 32) return x;
   if (bits == 16) return swap_halves(x, one);
-  return choose_bits(~0u / ((1u << bits) + 1), shift_right_on_idle_pipe(x, bits, one), x << bits);
+  return choose_by_gate(~0u / ((1u << bits) + 1), shift_right_on_idle_pipe(x, bits, one), x << bits);
 }
 
 FUNCTION void jh_round(Word* x, GLOBAL const uint* selectors, uint swapped_bits, uint one) {

@@ -37,11 +37,10 @@ FUNCTION void shavite_round(LOCAL const uint* table, Quad* state, const Quad* ke
 // The counter of 512 bits enters one key in every second nonlinear expansion: each time with its words in another
 // order, and the last one inverted.
 FUNCTION Quad shavite_counter(uint expansion, uint key) {
-  Quad counter = {{0, 0, 0, 0}};
-  if (expansion == 0 && key == 0) counter.word[0] = 512, counter.word[3] = ~0u;
-  if (expansion == 2 && key == 1) counter.word[3] = ~512u;
-  if (expansion == 4 && key == 7) counter.word[2] = 512, counter.word[3] = ~0u;
-  if (expansion == 6 && key == 6) counter.word[1] = 512, counter.word[3] = ~0u;
+  const uint turn = key == 0 ? 0 : key == 1 ? 1 : key == 7 ? 2 : key == 6 ? 3 : 4;
+  const uint mask = turn < 4 ? 0 - (1u << expansion >> 2 * turn & 1) : 0;
+  Quad counter = {{0, 0, 0, mask}};
+  counter.word[(4 - turn) % 4] ^= 512 & mask;
   return counter;
 }
 

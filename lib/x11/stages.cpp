@@ -9,6 +9,7 @@
 
 #include "cl/prelude/host.hpp"
 #include "host/arithmetic.hpp"
+#include "lib/x11/constants.hpp"
 
 namespace portakern::core {
 #include "cl/x11/stages.cl"
@@ -36,7 +37,7 @@ const StageText& text_of(X11Stage stage) {
   static const std::array<StageText, 11> texts{{
       {"blake", 3500, blake_of_slot},
       {"bmw", 3000, bmw_of_slot},
-      with_constants({"groestl", 30000, groestl_of_slot}, groestl_constant_words, groestl_make_constants),
+      {"groestl", 30000, groestl_of_slot},
       {"skein", 4500, skein_of_slot},
       with_constants({"jh", 12000, jh_of_slot}, jh_constant_words, jh_make_constants),
       {"keccak", 4500, keccak_of_slot},

@@ -90,7 +90,7 @@ TEST_CASE("a card gets only the primitives that its processor and its driver hav
   }
   CHECK(intel_variant(IntelFeatures{.dp4a = true}).has(byte_dot_product));
   CHECK_FALSE(intel_variant(IntelFeatures{}).has(byte_dot_product));
-  CHECK(intel_variant(std::nullopt).abilities == bank_per_lane);
+  CHECK(intel_variant(std::nullopt).abilities == (bank_per_lane | few_registers));
 }
 
 TEST_CASE("the portable setting turns off only the vendor's primitives") {

@@ -28,15 +28,10 @@ std::string as_explorers_show(const Bytes& digest) { return hex_of(Bytes(digest.
 
 HashFunction blake512() { return HashFunction(detail::first_stage_of(HashFunction::x11().plan())); }
 
-// The host runs the devices' text, so this is an oracle only for the engines. Published answers hold the text itself.
-KnownHash x11_on_host() {
-  return {HashFunction::x11(), [](auto message) { return Hasher(HashFunction::x11()).update(message).finish(); }};
-}
-
 void check_on_both_sides(const HashFunction& function, const Bytes& message, std::string_view digest) {
   CAPTURE(message.size());
   CHECK(hex_of(Hasher(function).update(message).finish()) == digest);
-  CHECK(hex_of(hash(device(), function, std::vector{message})) == digest);
+  CHECK(hex_of(hash(device(), function, std::array{message})) == digest);
 }
 
 void check_stage(X11Stage stage, Bytes slot, std::string_view digest) {

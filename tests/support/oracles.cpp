@@ -91,6 +91,10 @@ KnownHash known_sha256d() {
   return {HashFunction::sha256d(), [](auto message) { return openssl_sha256(openssl_sha256(message)); }};
 }
 
+KnownHash x11_on_host() {
+  return {HashFunction::x11(), [](auto message) { return Hasher(HashFunction::x11()).update(message).finish(); }};
+}
+
 KnownHash known_sha384() {
   return {HashFunction::sha384(), [](auto message) { return openssl_digest("SHA384", message); }};
 }

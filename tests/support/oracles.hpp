@@ -47,6 +47,8 @@ KnownHash known_blake3(std::size_t size = 32);
 KnownHash known_blake3_keyed(const Bytes& key, std::size_t size = 32);
 KnownHash known_blake3_derive_key(std::string_view context, std::size_t size = 32);
 KnownHash known_cubehash(const CubeHashParameters& parameters = {});
+/// The host runs the devices' text, so this is an oracle only for the engines. Published answers hold the text itself.
+KnownHash x11_on_host();
 
 /// By each scheme's own definition: Bitcoin's a level at a time, and the others by splitting, as RFC 6962 does. Each
 /// has its own hash by default.

@@ -142,6 +142,16 @@ TEST_CASE_METHOD(Mining, "mine follows a Stratum pool from job to job, on two de
   take_shares("harder", 10);
 }
 
+TEST_CASE_METHOD(Mining, "mine finds X11 shares for a Stratum pool", "[tools][stratum]") {
+  pool.hash = x11_on_host();
+  pool.listen();
+  start("--shares 3");
+  pool.log_in();
+  pool.set_difficulty(easy / 10);
+  take_shares("dash", 3);
+  CHECK_CONTAINS(finish().out, "accepted 3, rejected 0, stale 0, ");
+}
+
 TEST_CASE_METHOD(Mining, "mine pauses ever longer for a Stratum pool that is down, until a share counts",
                  "[tools][stratum]") {
   start("");

@@ -59,7 +59,7 @@ void declare_mine(CLI::App& command, MineOptions& options) {
   };
   add("--url", options.url, "URL", "stratum+tcp://HOST:PORT, stratum+ssl://HOST:PORT, or Amoveo's http://HOST:PORT")
       ->required();
-  add("-a,--algorithm", options.algorithm, "ALGO", "Stratum: sha256d");
+  add("-a,--algorithm", options.algorithm, "ALGO", "Stratum: x11 or sha256d");
   add("--user", options.user, "NAME", "Stratum: your account or address, as the pool wants it");
   add("--password", options.password, "TEXT", "Stratum: default x");
   add("--ca-file", options.ca_file, "FILE", "Stratum: trust these certificates, in PEM, and not the system's");
@@ -134,7 +134,7 @@ int run(int argc, char** argv) {
   add_command(app, status, "search", "Search for a proof of work", "--prefix hello --nonce decimal --zero-bits 24",
               declare_search, run_search);
   add_command(app, status, "mine", "Mine on a Stratum pool, or mine Amoveo",
-              "--url stratum+tcp://localhost:3333 -a sha256d --user NAME", declare_mine, run_mine);
+              "--url stratum+tcp://localhost:3333 -a x11 --user NAME", declare_mine, run_mine);
   add_command(app, status, "aes", "Encrypt or decrypt a file",
               "encrypt --mode gcm --key-file key.hex --iv $(cat iv.hex) -i data -o data.aes", declare_aes, run_aes);
   add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);

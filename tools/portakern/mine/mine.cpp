@@ -17,7 +17,7 @@ constexpr std::uint64_t longest_timeout = 86'400;
 
 HashFunction function_of(const std::optional<std::string>& algorithm) {
   const std::string name = lower_case(algorithm.value_or(""));
-  if (name != "sha256d") throw BadArgument("a Stratum pool needs -a sha256d");
+  if (name != "x11" && name != "sha256d") throw BadArgument("a Stratum pool needs -a x11 or -a sha256d");
   return HashFunction::parse(name);
 }
 
