@@ -10,15 +10,7 @@ enum { aes_table_entries = 256, aes_table_words = aes_table_entries * AES_TABLE_
 
 // The whole group calls this, and then a barrier.
 FUNCTION void aes_fill_table(LOCAL uint* memory, GLOBAL const uint* entries) {
-#ifdef OLD_FILL
   for (uint i = local_index(); i < aes_table_words; i += GROUP_SIZE) memory[i] = entries[i / AES_TABLE_COPIES];
-#else
-  for (uint i = local_index(); i < aes_table_entries; i += GROUP_SIZE) {
-    const uint entry = entries[i];
-    // Neighbours start in different banks.
-    for (uint copy = 0; copy < AES_TABLE_COPIES; ++copy) memory[i * AES_TABLE_COPIES + (i + copy) % AES_TABLE_COPIES] = entry;
-  }
-#endif
 }
 
 // The copy that this work-item reads.

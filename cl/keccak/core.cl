@@ -57,7 +57,7 @@ FUNCTION void keccak_round(Word64* a, uint round) {
 }
 
 // With registers to spare, three rounds in a turn are 1% faster than one. All 24 are 11% slower.
-#if GROUP_SIZE > 1 && !defined(HAS_FEW_REGISTERS) && !defined(KECCAK_ONE)
+#if GROUP_SIZE > 1 && !defined(HAS_FEW_REGISTERS)
 #define KECCAK_TURN_ROUNDS 3
 #else
 #define KECCAK_TURN_ROUNDS 1

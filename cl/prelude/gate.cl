@@ -7,11 +7,11 @@
 
 #if defined(VARIANT_PTX) && defined(HAS_THREE_INPUT_LOGIC)
 // Over these three bytes, the expression gives its own truth table.
-#define GATE(name, expression)                                                          \
-  FUNCTION Word name(Word x, Word y, Word z) {                                          \
-    enum { a = 0xf0, b = 0xcc, c = 0xaa, table = (expression) & 0xff };                 \
+#define GATE(name, expression)                                                        \
+  FUNCTION Word name(Word x, Word y, Word z) {                                        \
+    enum { a = 0xf0, b = 0xcc, c = 0xaa, table = (expression)&0xff };                 \
     asm("lop3.b32 %0, %0, %1, %2, %3;" : "+r"(x) : "r"(y), "r"(z), "n"((uint)table)); \
-    return x;                                                                           \
+    return x;                                                                         \
   }
 #else
 #define GATE(name, expression) \

@@ -9,20 +9,12 @@
 
 // The two words of a product by 2^bits are the two parts of a rotation.
 FUNCTION Word xor_rotated(Word a, Word x, uint bits, uint one) {
-#ifdef NO_WIDE
-  return a ^ rotate_left(x, bits);
-#endif
   ulong parts;
   asm("mul.wide.u32 %0, %1, %2;" : "=l"(parts) : "r"(x), "r"(one << bits));
   return xor_three(a, low_word(parts), high_word(parts));
 }
 
-FUNCTION Word shift_right_on_idle_pipe(Word x, uint bits, uint one) {
-#ifdef NO_HIGH
-  return x >> bits;
-#endif
-  return multiply_high(x, one << (32 - bits));
-}
+FUNCTION Word shift_right_on_idle_pipe(Word x, uint bits, uint one) { return multiply_high(x, one << (32 - bits)); }
 
 // sum, plus the halves of x times the two low bytes of `factors`.
 FUNCTION Word add_half_products(Word sum, Word x, uint factors) {
@@ -30,12 +22,7 @@ FUNCTION Word add_half_products(Word sum, Word x, uint factors) {
   return sum;
 }
 
-FUNCTION Word swap_halves(Word x, uint one) {
-#ifdef NO_SWAP
-  return rotate_left(x, 16);
-#endif
-  return add_half_products(x * (one << 16), x, 0x100);
-}
+FUNCTION Word swap_halves(Word x, uint one) { return add_half_products(x * (one << 16), x, 0x100); }
 
 // Shifted into a whole word, a half has the parts of its rotation in the two halves.
 FUNCTION Word rotated_half(Word x, uint half_index, uint bits) {

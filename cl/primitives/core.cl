@@ -2,9 +2,10 @@
 
 // Runs each primitive of the prelude. The host does the same with the portable text, and compares.
 
-#include "cl/prelude/prelude.cl"
+#include "cl/prelude/gate.cl"
+#include "cl/prelude/multiplier.cl"
 
-enum { primitive_operands = 8, primitive_results = 25, primitive_table_pitch = 3 };
+enum { primitive_operands = 8, primitive_results = 36, primitive_table_pitch = 3 };
 enum { primitive_table_words = 256 * primitive_table_pitch };
 
 FUNCTION void fill_primitive_table(LOCAL uint* table) {
@@ -42,4 +43,16 @@ FUNCTION void run_primitives(const uint* x, LOCAL const uint* table, uint one, u
     y[19 + 2 * i] = high_word(results[i]);
     y[20 + 2 * i] = low_word(results[i]);
   }
+
+  y[25] = xor_or(x[0], x[1], x[2]);
+  y[26] = xor_and_not(x[0], x[1], x[2]);
+  y[27] = xnor_and_not(x[0], x[1], x[2]);
+  y[28] = xnor_three(x[0], x[1], x[2]);
+  y[29] = choose_by_gate(x[0], x[1], x[2]);
+  y[30] = xor_rotated(x[0], x[1], 14, one);
+  y[31] = shift_right_on_idle_pipe(x[0], 1, one);
+  y[32] = swap_halves(x[0], one);
+  y[33] = rotate_halves(x[0], 0, 15, one);
+  y[34] = rotate_halves(x[0], 7, 8, one);
+  y[35] = add_byte_products(x[2] >> 1, x[0], x[1]);
 }

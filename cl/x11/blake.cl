@@ -46,7 +46,7 @@ FUNCTION void blake_round(Word64* v, const Word64* block, ulong sigma) {
 }
 
 // `counter` has the message's bits up to this block's end, or 0 if the block holds none.
-FUNCTION void blake_compress(Word64* state, const Word64* block, Word64 counter) {
+FUNCTION void blake_compress(Word64* state, Word64* block, Word64 counter) {
   Word64 v[16];
   UNROLL
   for (uint i = 0; i < 8; ++i) {
@@ -60,7 +60,13 @@ FUNCTION void blake_compress(Word64* state, const Word64* block, Word64 counter)
 #else
   NO_UNROLL
 #endif
-  for (uint round = 0; round < 16; ++round) blake_round(v, block, blake_sigma[round % 10]);
+  for (uint round = 0; round < 16; ++round) {
+    blake_round(v, block, blake_sigma[round % 10]);
+    if (round % 2 == 0) continue;
+    // Or a compiler keeps the first six rounds' words in registers for the last six.
+    UNROLL
+    for (uint i = 0; i < 16; ++i) block[i] = join_words(sealed(high_word(block[i])), sealed(low_word(block[i])));
+  }
   UNROLL
   for (uint i = 0; i < 8; ++i) state[i] ^= v[i] ^ v[8 + i];
 }

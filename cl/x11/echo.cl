@@ -31,11 +31,7 @@ FUNCTION Quad echo_sub_word(LOCAL const uint* table, Quad block, uint round, uin
 
 FUNCTION uint echo_double(uint x) {
   const uint tops = x & 0x80808080u;
-#ifdef ECHO_HIGH
-  return (x - tops) * 2 ^ multiply_high(tops, 0x1bu << 25);
-#else
   return (x ^ tops) << 1 ^ (tops >> 7) * 0x1b;
-#endif
 }
 
 // BIG.ShiftRows and BIG.MixColumns.
@@ -61,8 +57,7 @@ FUNCTION void echo_shift_and_mix(Quad* state) {
   }
 }
 
-// The last round stands outside the loop, so that a compiler drops what the caller's words do not need: half of it at
-// least.
+// The last round stands outside the loop, so that a compiler drops the half of it that the digest does not need.
 FUNCTION void echo_of_quads(LOCAL const uint* table, GLOBAL const uint* start, Quad* message) {
   Quad state[16];
   UNROLL
@@ -95,13 +90,4 @@ FUNCTION void echo_of_slot(Word* slot, GLOBAL const uint* constants, LOCAL const
     write_lane(&lanes, lane, quads);
   }
   join_lanes(&lanes, slot);
-}
-
-// Word 7 of the digest, which a search tests first.
-FUNCTION Word echo_top_word(const Word* slot, GLOBAL const uint* constants, LOCAL const uint* tables, uint one) {
-  Word digest[16];
-  UNROLL
-  for (uint i = 0; i < 16; ++i) digest[i] = slot[i];
-  echo_of_slot(digest, constants, tables, one);
-  return digest[7];
 }

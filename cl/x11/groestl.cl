@@ -78,8 +78,7 @@ FUNCTION void groestl_mix_bytes(Word* x, uint constant_byte, uint one) {
     UNROLL
     for (uint bit = 0; bit < 8; ++bit) inner[bit] = groestl_add_doubled(y[n + 1], z[n], 0, bit);
     UNROLL
-    for (uint bit = 0; bit < 8; ++bit)
-      x[3 * n % 4 * 8 + bit] = groestl_add_doubled(y[n], inner, constant_byte, bit);
+    for (uint bit = 0; bit < 8; ++bit) x[3 * n % 4 * 8 + bit] = groestl_add_doubled(y[n], inner, constant_byte, bit);
   }
 }
 

@@ -61,7 +61,7 @@ FUNCTION void jh_round(Word* x, GLOBAL const uint* selectors, uint swapped_bits,
   }
   UNROLL
   for (uint i = 0; i < 16; ++i)
-    x[i / 4 * 8 + 4 + i % 4] = jh_swap_fields(odd[i % 4 ^ swapped_bits / 32][i / 4], swapped_bits, one);
+    x[i / 4 * 8 + 4 + i % 4] = jh_swap_fields(sealed(odd[i % 4 ^ swapped_bits / 32][i / 4]), swapped_bits, one);
 }
 
 // E8.

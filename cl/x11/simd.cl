@@ -44,11 +44,7 @@ FUNCTION void simd_step(Word* state, const Word* words, uint step, uint one) {
     const Word b = state[8 + j];
     const Word c = state[16 + j];
     const Word mixed = step % 8 < 4 ? choose_bits(a, b, c) : choose_bits(b ^ c, a, b);
-#ifndef SIMD_PLAIN
     const Word sum = add_on_idle_pipe(mixed, add_on_idle_pipe(words[j], state[24 + j], one), one);
-#else
-    const Word sum = state[24 + j] + words[j] + mixed;
-#endif
     state[j] = rotate_left(sum, simd_rotations[round][(step + 1) % 4]) + rotated[j ^ simd_partners[step % 7]];
     state[8 + j] = rotated[j];
     state[16 + j] = b;
@@ -56,20 +52,37 @@ FUNCTION void simd_step(Word* state, const Word* words, uint step, uint one) {
   }
 }
 
+FUNCTION void simd_round(Word* state, const Word* pairs, uint round, uint one) {
+  UNROLL_ON_GPU
+  for (uint step = 8 * round; step < 8 * round + 8; ++step) {
+    Word words[8];
+    UNROLL
+    for (uint j = 0; j < 8; ++j) words[j] = simd_expanded_word(pairs, step, j);
+    simd_step(state, words, step, one);
+  }
+}
+
 // A compression starts from `chain` with the block added to it, and its steps end with the words of `chain`.
-FUNCTION void simd_compress_message(Word* state, GLOBAL const uint* chain, const Word* message,
+FUNCTION void simd_feed_forward(Word* state, const Word* chain, uint one) {
+  UNROLL_ON_GPU
+  for (uint i = 0; i < 4; ++i) simd_step(state, chain + 8 * i, 32 + i, one);
+}
+
+FUNCTION void simd_compress_message(Word* state, GLOBAL const uint* start, const Word* message,
                                     GLOBAL const uint* factors, uint one) {
   Word pairs[128];
   simd_transform(message, factors, pairs);
   UNROLL
-  for (uint i = 0; i < 32; ++i) state[i] = i < 16 ? chain[i] ^ message[i % 16] : chain[i];
-  UNROLL_ON_GPU
-  for (uint step = 0; step < 36; ++step) {
-    Word words[8];
-    UNROLL
-    for (uint j = 0; j < 8; ++j) words[j] = step < 32 ? simd_expanded_word(pairs, step, j) : chain[step % 4 * 8 + j];
-    simd_step(state, words, step, one);
-  }
+  for (uint i = 0; i < 32; ++i) state[i] = i < 16 ? start[i] ^ message[i % 16] : start[i];
+  // As a loop, these are more than AMD's compiler will unroll, and `pairs` then leaves the registers.
+  simd_round(state, pairs, 0, one);
+  simd_round(state, pairs, 1, one);
+  simd_round(state, pairs, 2, one);
+  simd_round(state, pairs, 3, one);
+  Word chain[32];
+  UNROLL
+  for (uint i = 0; i < 32; ++i) chain[i] = start[i];
+  simd_feed_forward(state, chain, one);
 }
 
 FUNCTION void simd_compress_length(Word* state, GLOBAL const uint* expanded, uint one) {
@@ -78,12 +91,13 @@ FUNCTION void simd_compress_length(Word* state, GLOBAL const uint* expanded, uin
   for (uint i = 0; i < 32; ++i) chain[i] = state[i];
   state[0] ^= 512;
   UNROLL_ON_GPU
-  for (uint step = 0; step < 36; ++step) {
+  for (uint step = 0; step < 32; ++step) {
     Word words[8];
     UNROLL
-    for (uint j = 0; j < 8; ++j) words[j] = step < 32 ? expanded[8 * step + j] : chain[step % 4 * 8 + j];
+    for (uint j = 0; j < 8; ++j) words[j] = expanded[8 * step + j];
     simd_step(state, words, step, one);
   }
+  simd_feed_forward(state, chain, one);
 }
 
 FUNCTION void simd_of_slot(Word* slot, GLOBAL const uint* constants, LOCAL const uint* tables, uint one) {

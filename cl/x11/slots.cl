@@ -1,7 +1,6 @@
 #pragma once
 
-// Runs stages of X11 over 64-byte slots. A build has a few neighbouring STAGES, each with the place of its
-// constants, as in `STAGE(skein, 0) STAGE(jh, 0)`. One of them may have tables, and is then named in OPEN_TABLES too.
+// Runs one stage of X11 over 64-byte slots. Its name is STAGE.
 
 #include "cl/prelude/kernel.cl"
 #include "cl/x11/stages.cl"
@@ -49,24 +48,19 @@ FUNCTION ulong claim_slot(uint named, ulong slot_count, GLOBAL uint* taken, uint
   return (atomic_or_uint(taken + named / 32, bit) & bit) == 0 ? named : NO_SLOT;
 }
 
-#define TABLES(name, at)                        \
-  LOCAL_ARRAY uint tables[name##_table_words];  \
-  name##_fill_tables(tables, constants + (at)); \
-  local_barrier();
+#define JOIN_NAME(stage, part) stage##_##part
+#define NAME_OF(stage, part) JOIN_NAME(stage, part)
 
-#define STAGE(name, at)                                                     \
-  if (wanted % 2 != 0) name##_of_slot(slot, constants + (at), tables, one); \
-  wanted /= 2;
-
-// `wanted` has a bit for each of the build's stages. They hash the first `count` slots or, if `listed`, those that as
-// many `nonces` name, less `start`.
-KERNEL void x11_slots(ulong first_group, uint one, uint wanted, ulong count, uint listed, uint start, ulong slot_count,
-                      GLOBAL const uint* constants, ulong constants_offset, GLOBAL const uchar* in, ulong in_offset,
-                      GLOBAL uchar* out, ulong out_offset, GLOBAL const uint* nonces, ulong nonces_offset,
-                      GLOBAL uint* taken, ulong taken_offset, GLOBAL uint* verdict, ulong verdict_offset) {
+// Hashes the first `count` slots or, if `listed`, those that as many `nonces` name, less `start`.
+KERNEL void x11_slots(ulong first_group, uint one, ulong count, uint listed, uint start, ulong slot_count,
+                      GLOBAL const uint* constants, ulong constants_offset, GLOBAL uchar* slots, ulong slots_offset,
+                      GLOBAL const uint* nonces, ulong nonces_offset, GLOBAL uint* taken, ulong taken_offset,
+                      GLOBAL uint* verdict, ulong verdict_offset) {
   constants += constants_offset;
-#ifdef OPEN_TABLES
-  OPEN_TABLES
+#if STAGE_HAS_TABLES
+  LOCAL_ARRAY uint tables[NAME_OF(STAGE, table_words)];
+  NAME_OF(STAGE, fill_tables)(tables, constants);
+  local_barrier();
 #else
   LOCAL const uint* tables = 0;
 #endif
@@ -83,7 +77,7 @@ KERNEL void x11_slots(ulong first_group, uint one, uint wanted, ulong count, uin
   }
 
   Word slot[16];
-  load_slots(in + in_offset, place, slot);
-  STAGES
-  store_slots(slot, place, out + out_offset);
+  load_slots(slots + slots_offset, place, slot);
+  NAME_OF(STAGE, of_slot)(slot, constants, tables, one);
+  store_slots(slot, place, slots + slots_offset);
 }

@@ -16,7 +16,7 @@ struct StageText {
   std::string_view name;
   double operations;
   void (*of_slot)(std::uint32_t* slot, const std::uint32_t* constants, const std::uint32_t* tables, std::uint32_t one);
-  std::vector<std::uint32_t> constants{};  ///< In whole quads.
+  std::vector<std::uint32_t> constants{};
   std::vector<std::uint32_t> tables{};
 };
 

@@ -35,7 +35,8 @@ Bytes joined(Bytes a, const Bytes& b) {
 
 bool passes(const Puzzle& puzzle, const Bytes& digest) {
   if (const auto* zeros = std::get_if<ZeroBits>(&puzzle.test)) return amoveo_score(digest) / 256 >= zeros->count;
-  if (const auto* target = std::get_if<Target>(&puzzle.test)) return hex_of(digest) <= hex_of(target->bytes);
+  if (const auto* target = std::get_if<Target>(&puzzle.test))
+    return target->exact ? digest == target->bytes : hex_of(digest) <= hex_of(target->bytes);
   if (const auto* score = std::get_if<AmoveoScore>(&puzzle.test)) return amoveo_score(digest) > score->difficulty;
   return hex_of(Bytes(digest.rbegin(), digest.rend())) <= hex_of(std::get<BitcoinTarget>(puzzle.test).bytes);
 }
