@@ -4,7 +4,7 @@
 // their products. The file DIGITS defines both, and:
 //
 //   digit_of, value_of, twice, column_of     conversions
-//   sealed_digit                             as the prelude's `sealed`
+//   sealed_digit, sealed_reciprocal          as the prelude's `sealed`
 //   small_column                             a column of up to 2 B as a digit
 //   column_if                                the column, or zero
 //   plus_column, plus_product                sums

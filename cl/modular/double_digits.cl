@@ -109,6 +109,7 @@ FUNCTION Column unpack_column(const uint* words) {
 typedef double Reciprocal;
 
 FUNCTION Reciprocal reciprocal_of(Digit top, Digit next) { return 1 / fma(next.whole, 1 / BASE, top.whole); }
+FUNCTION Reciprocal sealed_reciprocal(Reciprocal reciprocal) { return reciprocal; }
 
 FUNCTION Digit estimate_quotient(Column top, Reciprocal reciprocal) {
   return digit_from_rounded(bits_of_double(fma(top.whole, reciprocal, ROUNDER)));

@@ -70,6 +70,11 @@ FUNCTION Reciprocal reciprocal_of(Digit top, Digit next) {
   return reciprocal;
 }
 
+FUNCTION Reciprocal sealed_reciprocal(Reciprocal reciprocal) {
+  reciprocal.whole = sealed_digit(reciprocal.whole);
+  return reciprocal;
+}
+
 // Each factor is cut six bits behind its word, which makes an error of 1/64 and 1.25/64.
 FUNCTION Digit estimate_quotient(Column top, Reciprocal reciprocal) {
   const int whole = (int)(top >> 28);

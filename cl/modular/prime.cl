@@ -65,6 +65,7 @@ KERNEL void test_base_two(ulong first_group, const ModularPlan plan, const Tasks
   Digit x[MOST_TILE];
   set_small(team, x, 1);
   if (!own.starts) load_slot(team, slots, power_slot, x);
+  FOR_EACH_DIGIT(j) x[j] = sealed_digit(x[j]);  // Or the compiler for CDNA keeps x in scratch memory.
 
   NO_UNROLL
   for (uint place = own.high; place > own.low; --place) {

@@ -47,6 +47,8 @@ FUNCTION void multiply_rows(Team* team, Modulus* modulus, Digit* a, const Digit*
       a[j] = sealed_digit(a[j]);
       modulus->minus[j] = sealed_digit(modulus->minus[j]);
     }
+    modulus->top_weight = sealed_digit(modulus->top_weight);
+    modulus->reciprocal = sealed_reciprocal(modulus->reciprocal);
     FOR_EACH_DIGIT(row) {
       const uint i = TILE - 1 - row;
       Digit y = b[i];
