@@ -46,6 +46,10 @@ std::vector<Family> all_families(AesCore core) {
   for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
     add_recipes({merkle_recipe(scheme), batch_recipe(*merkle_leaf_function(scheme).plan().kind)}, merkle.recipes);
   }
+  const Family gcm{"aes-gcm",
+                   {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core), aes_short_gcm_recipe(core)}};
+  Family column{"aes-column", gcm.recipes};
+  column.recipes.push_back(aes_column_recipe());
   Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};
   Family pi{"pi", integer.recipes};
   pi.recipes.push_back(chudnovsky_recipe());
@@ -55,7 +59,8 @@ std::vector<Family> all_families(AesCore core) {
                                    {"x11-stages", recipes_for({X11Stage::blake, X11Stage::echo})},
                                    {"aes", {aes_blocks_recipe(core), aes_ctr_recipe(core)}},
                                    {"aes-xts", {aes_xts_recipe(core)}},
-                                   {"aes-gcm", {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core)}},
+                                   gcm,
+                                   column,
                                    integer,
                                    pi,
                                    {"modular", modular_recipes()},

@@ -28,6 +28,8 @@ Recipe aes_blocks_recipe(AesCore core);
 Recipe aes_ctr_recipe(AesCore core);
 Recipe aes_xts_recipe(AesCore core);
 Recipe aes_gcm_recipe(AesCore core);
+Recipe aes_short_gcm_recipe(AesCore core);
+Recipe aes_column_recipe();
 
 Recipe limbs_recipe();
 Recipe product_recipe();

@@ -66,4 +66,4 @@ target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O
 include(Catch)
 catch_discover_tests(portakern-driver-tests PROPERTIES TIMEOUT 600)
 catch_discover_tests(portakern-tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-                     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.PORTAKERN_VECTORS")
+                     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.(PORTAKERN_VECTORS|python3)")

@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CURL 7.62 REQUIRED)
+find_package(OpenSSL 1.1.1 REQUIRED COMPONENTS Crypto)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX)
 
@@ -17,6 +18,7 @@ add_library(portakern_tools_common STATIC
   common/text.cpp
   portakern/bench/aes_rows.cpp
   portakern/bench/ceiling_rows.cpp
+  portakern/bench/gcm_rows.cpp
   portakern/bench/harness.cpp
   portakern/bench/hash_rows.cpp
   portakern/bench/integer_rows.cpp
@@ -60,12 +62,16 @@ function(portakern_tool target name)
 endfunction()
 
 portakern_tool(portakern_command portakern
-  portakern/aes.cpp
   portakern/bench/bench.cpp
   portakern/calc/batch.cpp
   portakern/calc/batch_reader.cpp
   portakern/calc/calc.cpp
   portakern/calc/operations.cpp
+  portakern/cipher/aes.cpp
+  portakern/cipher/files.cpp
+  portakern/cipher/header.cpp
+  portakern/cipher/pieces.cpp
+  portakern/cipher/secret.cpp
   portakern/hash/check.cpp
   portakern/hash/file_hasher.cpp
   portakern/hash/functions.cpp
@@ -77,7 +83,7 @@ portakern_tool(portakern_command portakern
   portakern/mine/mine.cpp
   portakern/pi.cpp
   portakern/search/search.cpp)
-target_link_libraries(portakern_command PRIVATE portakern_mining)
+target_link_libraries(portakern_command PRIVATE portakern_mining OpenSSL::Crypto)
 
 portakern_tool(portakern_probe portakern-probe probe/main.cpp)
 portakern_tool(portakern_chart portakern-chart chart/main.cpp)

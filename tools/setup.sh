@@ -28,6 +28,7 @@ need_for_tools() {
   need libcli11-dev has_header CLI/CLI.hpp
   need nlohmann-json3-dev has_header nlohmann/json.hpp
   need libcurl4-openssl-dev has_header curl/curl.h
+  need libssl-dev has_header openssl/evp.h
   # Elsewhere, any driver that is installed will do.
   if is_debian; then
     need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
@@ -42,8 +43,20 @@ need_for_tests() {
   need pkg-config command -v pkg-config
   need openssl command -v openssl
   need b3sum command -v b3sum
-  need libssl-dev has_header openssl/evp.h
   need libgmp-dev has_header gmpxx.h
+  need python3-venv python3 -c 'import ensurepip'
+}
+
+# Puts a python3 that has the tests' oracles from PyPI first on the path. It is kept in the user's cache.
+use_python_oracles() {
+  local oracle=tink==1.16.1
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/portakern-checks/${oracle/==/-}
+  if ! "$folder/bin/python3" -c 'import tink' 2>/dev/null; then
+    echo "Installing $oracle in $folder" >&2
+    quietly python3 -m venv --clear "$folder"
+    quietly "$folder/bin/python3" -m pip install "$oracle"
+  fi
+  export PATH=$folder/bin:$PATH
 }
 
 install_missing() {

@@ -121,11 +121,10 @@ typedef Quad AesCounterCache;
 
 FUNCTION AesCounterCache aes_counter_cache(const AesCore* core, Quad counter, uint stride) { return counter; }
 
-FUNCTION void aes_counter_blocks(const AesCore* core, const AesCounterCache* cache, uint number, uint stride,
-                                 Quad* blocks) {
-  FOR_EACH_BLOCK (b) {
-    blocks[b] = *cache;
-    blocks[b].word[3] = reverse_bytes(number + b * stride);
-  }
-  aes_blocks(core, blocks, false);
+FUNCTION Quad aes_begin_counter(const AesCore* core, const AesCounterCache* cache, uint number, uint stride) {
+  Quad counter = *cache;
+  counter.word[3] = reverse_bytes(number);
+  return counter;
 }
+
+FUNCTION void aes_end_counters(const AesCore* core, Quad* blocks) { aes_blocks(core, blocks, false); }

@@ -1,33 +1,15 @@
 #pragma once
 
-// GCM's steps that are done once for each key or message, by one item each.
+// GCM's steps that are done once for each message, by one item each.
 
+#include "cl/aes/gcm_batch.cl"
 #include "cl/aes/ghash.cl"
 #include "cl/aes/runs.cl"
 
 #define GCM_CRYPT_ROW (GCM_TEAM * AES_BATCH)
 
-FUNCTION GLOBAL const GcmRecord* gcm_record(GLOBAL const ulong* records, ulong message) {
-  return (GLOBAL const GcmRecord*)records + message;
-}
-
 // A stream's piece may start within a block.
 FUNCTION ulong gcm_blocks(GcmPlan plan, ulong size) { return size == 0 ? 0 : (plan.position % 16 + size + 15) / 16; }
-
-// An item stores the powers of one digit. `key` is the encrypted zero block.
-KERNEL void gcm_make_powers(ulong first_group, GLOBAL const uchar* key, ulong key_offset, GLOBAL uchar* powers,
-                            ulong powers_offset) {
-  const uint digit = (uint)item_index();
-  if (digit >= GHASH_DIGITS) return;
-  Quad base = reverse_each_word(load_quad(key + key_offset));
-  Quad power = base;
-  NO_UNROLL
-  for (int value = 1 - (int)digit * GHASH_DIGIT_BITS; value < 1 << GHASH_DIGIT_BITS; ++value) {
-    if (value > 0) store_aligned_quad(powers + powers_offset + 16 * ((digit << GHASH_DIGIT_BITS) + value), power);
-    power = ghash_multiply(power, base);
-    if (value <= 0) base = power;  // The squarings that lead to this digit.
-  }
-}
 
 // Judges each message, and counts its rows in each pass. A run of messages that share an IV or associated data has
 // the first one hash it, so that the work stays within the size of the batch.
@@ -38,16 +20,17 @@ KERNEL void gcm_count_rows(ulong first_group, const GcmPlan plan, GLOBAL const u
   records += records_offset;
   const GcmRecord record = *gcm_record(records, message);
   const GcmRecord before = *gcm_record(records, message > 0 ? message - 1 : 0);
-  const bool good = gcm_is_good(plan, message, before, record, *gcm_record(records, min(message + 1, plan.count - 1)));
-  statuses[statuses_offset + message] = good ? gcm_done : gcm_bad_message;
-  const ulong sizes[gcm_passes] = {record.iv_size == 12 ? 0 : record.iv_size, record.aad_size, record.size,
-                                   record.size};
+  const bool is_here = !gcm_is_short(plan, record);
+  const uint status = is_here ? gcm_judge(plan, records, message, record) : gcm_elsewhere;
+  statuses[statuses_offset + message] = (uchar)status;
+  const ulong sizes[gcm_passes] = {record.iv_size == gcm_usual_iv_size ? 0 : record.iv_size, record.aad_size,
+                                   record.size, record.size};
   UNROLL
   for (uint pass = 0; pass < gcm_passes; ++pass) {
     const uint row = pass == gcm_crypt_text ? GCM_CRYPT_ROW : GCM_TEAM;
-    const bool has_work = pass >= gcm_hash_text
-                              ? good
-                              : gcm_is_valid(plan, record) && !(message > 0 && gcm_shares(plan, pass, record, before));
+    const bool inherits = message > 0 && gcm_shares(plan, pass, record, before) && !gcm_is_short(plan, before);
+    const bool has_work =
+        pass >= gcm_hash_text ? status == gcm_done : is_here && gcm_is_valid(plan, record) && !inherits;
     rows[rows_offset + pass * plan.count + message] = has_work ? (gcm_blocks(plan, sizes[pass]) + row - 1) / row : 0;
   }
 }
@@ -82,10 +65,8 @@ FUNCTION ulong gcm_sharer(GcmPlan plan, GLOBAL const ulong* starts, uint pass, u
   return low;
 }
 
-// GHASH's last block holds two lengths in bits.
 FUNCTION Quad gcm_close_hash(GLOBAL const uchar* powers, Quad sum, ulong first_size, ulong second_size) {
-  const Quad lengths = {
-      {(uint)(first_size >> 29), (uint)first_size << 3, (uint)(second_size >> 29), (uint)second_size << 3}};
+  const Quad lengths = ghash_lengths(first_size, second_size);
   return reverse_each_word(xor_quads(sum, ghash_multiply(lengths, ghash_power(powers, 1))));
 }
 
@@ -96,12 +77,11 @@ KERNEL void gcm_start(ulong first_group, const GcmPlan plan, GLOBAL const uchar*
                       ulong ivs_offset, GLOBAL uint* sums, ulong sums_offset, GLOBAL uchar* counters,
                       ulong counters_offset) {
   const ulong message = item_index();
-  if (message >= plan.count) return;
+  if (message >= plan.count || statuses[statuses_offset + message] != gcm_done) return;
   GLOBAL const GcmRecord* record = gcm_record(records + records_offset, message);
   Quad counter;
-  if (statuses[statuses_offset + message] == gcm_done && record->iv_size == 12) {
-    counter = load_window(ivs + ivs_offset + record->iv, 12, 0);
-    counter.word[3] = 1 << 24;
+  if (record->iv_size == gcm_usual_iv_size) {
+    counter = gcm_first_counter(load_head(ivs + ivs_offset + record->iv, gcm_usual_iv_size));
   } else {
     const ulong sharer = gcm_sharer(plan, starts + starts_offset, gcm_hash_iv, message);
     counter = gcm_close_hash(powers + powers_offset, gcm_sum(plan, sums + sums_offset, gcm_hash_iv, sharer), 0,
@@ -145,13 +125,11 @@ KERNEL void gcm_finish(ulong first_group, const GcmPlan plan, GLOBAL const uchar
     const Quad hash = gcm_close_hash(powers + powers_offset, sum, record->aad_size, size);
     const Quad tag = xor_quads(hash, load_aligned_quad(masks + masks_offset + 16 * message));
     if (plan.encrypts == 0) {
-      const Quad difference =
-          xor_quads(tag, load_window(given_tags + given_tags_offset + record->tag, plan.tag_size, 0));
-      const uint last = difference.word[3] & (uint)(((ulong)1 << 8 * (plan.tag_size - 12)) - 1);
-      *status = (difference.word[0] | difference.word[1] | difference.word[2] | last) == 0 ? gcm_done : gcm_wrong_tag;
+      *status = (uchar)gcm_judge_tag(
+          plan, xor_quads(tag, load_window(given_tags + given_tags_offset + record->tag, plan.tag_size, 0)));
     } else {
       store_window(tags + tags_offset + record->tag, plan.tag_size, 0, tag);
     }
   }
-  if (*status != gcm_done) report_bad_item(verdict + verdict_offset, (uint)message);
+  gcm_report(plan, verdict + verdict_offset, message, *status);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-// GCM's passes over the bytes of a batch. The rows of all messages stand in one line, and each team takes an equal
-// share of it, so any mix of lengths keeps the device evenly busy. starts[m] is the first row of message m.
+// GCM's passes over the bytes of a batch, but for its short messages. The rows of all messages stand in one line, and
+// each team takes an equal share of it, so any mix of lengths keeps the device evenly busy. starts[m] is the first row
+// of message m.
 
 #include "cl/aes/gcm_messages.cl"
 #include "cl/aes/keystream.cl"
@@ -55,7 +56,8 @@ KERNEL void gcm_hash(ulong first_group, const GcmPlan plan, uint pass, uint fiel
   // Most batches have no IV to hash, and many no associated data.
   const Share first_share = share_of(starts, plan.count, group_index() * (GROUP_SIZE / GCM_TEAM), teams);
   if (first_share.row >= first_share.end) return;
-  ghash_open(memory, ghash_power(powers, GCM_TEAM));
+  ghash_fill(memory, ghash_power(powers, GCM_TEAM));
+  group_barrier();
 
   const ulong team = item_index() / GCM_TEAM;
   const uint lane = local_index() % GCM_TEAM;

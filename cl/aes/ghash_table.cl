@@ -1,6 +1,6 @@
 #pragma once
 
-// The step of a team's Horner scheme, a product with H^GCM_TEAM, for the table core.
+// The step of a team's Horner scheme, a product with one power of H, for the table core.
 //
 // Each five bits pick one of 32 products. A word of those is one row of the memory's 32 banks, so no lookup waits.
 
@@ -9,21 +9,30 @@
 #define GHASH_WINDOWS 26
 #define GHASH_LOCAL_WORDS (GHASH_WINDOWS * 4 * 32)
 
-// The whole group calls this. Windows are counted from the lowest bit of the last word.
-FUNCTION void ghash_open(LOCAL uint* memory, Quad factor) {
+// Windows are counted from the lowest bit of the last word, which is x^127. The last has only three bits.
+FUNCTION Quad ghash_window_product(Quad factor, uint window, uint value) {
+  const uint highest = 127 - 5 * window;
+  Quad product = {{0, 0, 0, 0}};
+  UNROLL
+  for (uint bit = 0; bit < 5; ++bit) {
+    if (bit > highest) continue;
+    product = ghash_shift(product, 1);
+    UNROLL
+    for (uint i = 0; i < 4; ++i) product.word[i] ^= factor.word[i] & (0 - (value >> bit & 1));
+  }
+  NO_UNROLL
+  for (int left = (int)highest - 4; left > 0; left -= 31) product = ghash_shift(product, min((uint)left, 31u));
+  return product;
+}
+
+// The whole group calls this, and then a barrier.
+FUNCTION void ghash_fill(LOCAL uint* memory, Quad factor) {
   NO_UNROLL
   for (uint entry = local_index(); entry < GHASH_WINDOWS * 32; entry += GROUP_SIZE) {
-    const uint bit = entry / 32 * 5;
-    const ulong shifted = (ulong)(entry % 32) << bit % 32;
-    Quad x;
-    UNROLL
-    for (uint i = 0; i < 4; ++i)
-      x.word[3 - i] = i == bit / 32 ? (uint)shifted : i == bit / 32 + 1 ? (uint)(shifted >> 32) : 0;
-    x = ghash_multiply(x, factor);
+    const Quad x = ghash_window_product(factor, entry / 32, entry % 32);
     UNROLL
     for (uint i = 0; i < 4; ++i) memory[entry / 32 * 128 + 32 * i + entry % 32] = x.word[i];
   }
-  group_barrier();
 }
 
 FUNCTION Quad ghash_step(LOCAL const uint* memory, Quad x) {

@@ -61,7 +61,8 @@ FUNCTION void aes_counter_mode(const AesCore* core, const CounterText* text, Aes
       Quad in[AES_BATCH] = {{{0}}};
       if (is_plain && AES_BATCH < 8) aes_read_plain_blocks(text, at, stride, in);
       Quad blocks[AES_BATCH];
-      aes_counter_blocks(core, &cache, number + i, stride, blocks);
+      FOR_EACH_BLOCK (b) blocks[b] = aes_begin_counter(core, &cache, number + i + b * stride, stride);
+      aes_end_counters(core, blocks);
       if (is_plain) {
         if (AES_BATCH >= 8) aes_read_plain_blocks(text, at, stride, in);
         FOR_EACH_BLOCK (b)

@@ -88,3 +88,13 @@ FUNCTION Quad aes_encrypt_serially(const uint* keys, uint rounds, Quad state) {
   }
   return state;
 }
+
+// CBC's encryption of `count` blocks, which gives the last of them.
+FUNCTION Quad aes_chain(const uint* keys, uint rounds, Quad link, const uchar* in, uchar* out, ulong count) {
+  for (; count > 0; --count, in += 16, out += 16) {
+    for (uint i = 0; i < 16; ++i) link.word[i / 4] ^= (uint)in[i] << i % 4 * 8;
+    link = aes_encrypt_serially(keys, rounds, link);
+    for (uint i = 0; i < 16; ++i) out[i] = (uchar)(link.word[i / 4] >> i % 4 * 8);
+  }
+  return link;
+}

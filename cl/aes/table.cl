@@ -2,8 +2,8 @@
 
 // The table core: whole ciphers from the round of cl/aes/round.cl.
 //
-// A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache and
-// aes_counter_blocks.
+// A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache,
+// aes_begin_counter and aes_end_counters.
 
 #include "cl/aes/layout.cl"
 #include "cl/aes/round.cl"
@@ -120,12 +120,9 @@ FUNCTION AesCounterCache aes_counter_cache(const AesCore* core, Quad counter, ui
   return cache;
 }
 
-// Encrypts the counters of the run whose last words are number, number + stride, and so on.
-FUNCTION void aes_counter_blocks(const AesCore* core, const AesCounterCache* cache, uint number, uint stride,
-                                 Quad* blocks) {
-  FOR_EACH_BLOCK (b) {
-    const Quad first = aes_add_first_terms(core, number + b * stride, stride, cache->first);
-    blocks[b] = aes_add_second_terms(core, first, stride, cache->second);
-  }
-  aes_rounds_from(core, 3, blocks, false);
+// The counter of the run whose last word is `number`, as aes_end_counters takes it.
+FUNCTION Quad aes_begin_counter(const AesCore* core, const AesCounterCache* cache, uint number, uint stride) {
+  return aes_add_second_terms(core, aes_add_first_terms(core, number, stride, cache->first), stride, cache->second);
 }
+
+FUNCTION void aes_end_counters(const AesCore* core, Quad* blocks) { aes_rounds_from(core, 3, blocks, false); }

@@ -71,3 +71,28 @@ FUNCTION void store_window(GLOBAL uchar* bytes, ulong size, ulong at, Quad quad)
     if (at < size) bytes[at] = (uchar)quad.word[0];
   }
 }
+
+// The window at the start of a short string. One that is made of aligned words is taken by words.
+FUNCTION bool is_head_of_words(GLOBAL const uchar* bytes, uint size) {
+  const uint address = (uint)(size_t)bytes;
+  return size >= 16 ? address % 4 == 0 && address % 16 != 0 : (address | size) % 4 == 0;
+}
+
+FUNCTION Quad load_head(GLOBAL const uchar* bytes, uint size) {
+  if (!is_head_of_words(bytes, size)) return load_window(bytes, size, 0);
+  Quad quad;
+  UNROLL
+  for (uint i = 0; i < 4; ++i) quad.word[i] = 4 * i < size ? ((GLOBAL const uint*)bytes)[i] : 0;
+  return quad;
+}
+
+FUNCTION void store_head(GLOBAL uchar* bytes, uint size, Quad quad) {
+  if (!is_head_of_words(bytes, size)) {
+    store_window(bytes, size, 0, quad);
+    return;
+  }
+  UNROLL
+  for (uint i = 0; i < 4; ++i) {
+    if (4 * i < size) ((GLOBAL uint*)bytes)[i] = quad.word[i];
+  }
+}

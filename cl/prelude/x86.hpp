@@ -18,6 +18,9 @@ namespace portakern::core {
 /// find_sha256_instructions() gives one, or null.
 using Sha256Blocks = void (*)(uint* state, const uchar* blocks, std::size_t count, const uint* constants);
 
+/// aes_chain of cl/aes/serial.cl. find_aes_instructions() gives one, or null.
+using AesChain = Quad (*)(const uint* keys, uint rounds, Quad link, const uchar* in, uchar* out, ulong count);
+
 #ifdef HOST_IS_X86
 // NOLINTBEGIN(portability-simd-intrinsics)
 
@@ -58,7 +61,23 @@ __attribute__((target("sha,ssse3"))) inline void x86_sha256_blocks(uint* state, 
   _mm_storeu_si128(reinterpret_cast<__m128i*>(state + 4), _mm_unpackhi_epi64(feba, hgdc));
 }
 
+__attribute__((target("aes"))) inline Quad x86_aes_chain(const uint* keys, uint rounds, Quad link, const uchar* in,
+                                                         uchar* out, ulong count) {
+  const uint* const last_key = keys + std::size_t{4} * rounds;
+  __m128i block = x86_load(&link);
+  for (; count > 0; --count, in += 16, out += 16) {
+    block = _mm_xor_si128(block, _mm_xor_si128(x86_load(in), x86_load(keys)));
+    for (const uint* key = keys + 4; key < last_key; key += 4) block = _mm_aesenc_si128(block, x86_load(key));
+    block = _mm_aesenclast_si128(block, x86_load(last_key));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(out), block);
+  }
+  _mm_storeu_si128(reinterpret_cast<__m128i*>(&link), block);
+  return link;
+}
+
 // NOLINTEND(portability-simd-intrinsics)
+
+inline AesChain find_aes_instructions() { return __builtin_cpu_supports("aes") ? x86_aes_chain : nullptr; }
 
 inline Sha256Blocks find_sha256_instructions() {
   uint features = 0;
@@ -89,6 +108,7 @@ void with_widest_vectors(const Work& work) {
   __builtin_cpu_supports("avx512vl") ? x86_with_avx512(work) : with_later_instructions(work);
 }
 #else
+inline AesChain find_aes_instructions() { return nullptr; }
 inline Sha256Blocks find_sha256_instructions() { return nullptr; }
 
 template <class Work>

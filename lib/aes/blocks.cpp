@@ -1,7 +1,6 @@
 // ECB and CBC.
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/format.h>
 
@@ -65,16 +64,6 @@ void ecb(const AesKey& key, Direction direction, std::span<const std::uint8_t> i
   });
 }
 
-// Returns the chain's last block.
-core::Quad chain_on_host(const AesKey& key, core::Quad link, std::span<const std::uint8_t> in,
-                         std::span<std::uint8_t> out) {
-  for (std::size_t at = 0; at < in.size(); at += block_size) {
-    link = key.encrypt_block(core::xor_quads(link, block_of_iv(in.subspan(at, block_size))));
-    std::memcpy(&out[at], &link, block_size);
-  }
-  return link;
-}
-
 // The AES-256 example of FIPS 197, appendix C.3, which takes every round.
 bool gives_known_answer(const Program& program, AesCore core) {
   const Device& device = program.device();
@@ -127,7 +116,7 @@ void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::ui
   for (std::size_t at = 0; at < in.size(); at += pinned.size()) {
     const auto piece = std::span(pinned).first(std::min(pinned.size(), in.size() - at));
     device().copy(in.subview(at, piece.size()), piece);
-    link = chain_on_host(*key_, link, piece, piece);
+    link = key_->encrypt_chain(link, piece, piece);
     device().copy(piece, out.subview(at, piece.size()));
   }
 }
@@ -135,7 +124,7 @@ void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::ui
 void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,
                       std::span<std::uint8_t> out) const {
   check_blocks(in, out);
-  chain_on_host(*key_, block_of_iv(iv), in, out);
+  key_->encrypt_chain(block_of_iv(iv), in, out);
 }
 
 void Aes::decrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in,

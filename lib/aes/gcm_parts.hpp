@@ -40,6 +40,7 @@ struct GcmParts {
     plan.out_minus_in = out.empty() ? far_apart : distance_between(in, out);
     plan.tags_minus_in = tags.empty() ? far_apart : distance_between(in, tags);
     plan.tags_minus_out = tags.empty() ? distance_between(out, given_tags) : distance_between(out, tags);
+    plan.aad_minus_out = distance_between(out, aad);
   }
 
   /// For one message, which has all of these.
@@ -65,6 +66,19 @@ template <class T>
 using Span = std::span<T>;
 using GcmBytes = GcmParts<View>;
 using HostGcmBytes = GcmParts<Span>;
+
+/// Where the device says how a batch went.
+struct GcmReport {
+  View<std::uint8_t> statuses;    ///< One for each message.
+  View<std::uint32_t> verdict{};  ///< A Verdict's word, or nothing.
+  std::uint32_t first_item = 0;   ///< The verdict's number for the first message.
+
+  void describe(core::GcmPlan& plan) const {
+    plan.count = statuses.size();
+    plan.reports = verdict.empty() ? 0 : 1;
+    plan.first_item = first_item;
+  }
+};
 
 /// Throws for a message that was not done.
 [[noreturn]] void refuse_gcm_message(GcmStatus status, std::size_t message, std::size_t count);

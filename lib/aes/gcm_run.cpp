@@ -34,13 +34,13 @@ bool gives_known_answer(const Program& program, AesCore core) {
   const AesKey key(device, core, counting_bytes(16));
   const auto text = device.upload(counting_bytes(520));
   const auto tag = device.allocate<std::uint32_t>(4);
-  GcmRun run(program, key, Direction::encrypt, 1);
+  GcmRun run(program, key, Direction::encrypt, {device.allocate<std::uint8_t>(1)});
   run.start(send_message(device, {.aad_size = 5}), {.ivs = text, .aad = text}, 0);
   run.continue_with(0, text, text);
   run.crypt();
   run.hash_text();
   run.end_with(text.size(), 5, {.tags = tag.as<std::uint8_t>()});
-  static_cast<void>(run.finish());
+  run.finish();
   return device.download(tag) == std::vector<std::uint32_t>{0x61692cc5, 0xff762f05, 0x43e33b54, 0xb684f4b8};
 }
 
@@ -48,29 +48,25 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 Recipe aes_gcm_recipe(AesCore core) { return aes_recipe("gcm", "cl/aes/gcm_text.cl", core, gives_known_answer); }
 
-GcmRun::GcmRun(const AesKey& key, Direction direction, std::size_t count)
-    : GcmRun(key.program(aes_gcm_recipe), key, direction, count) {}
+GcmRun::GcmRun(const AesKey& key, Direction direction, const GcmReport& report, std::uint32_t short_limit)
+    : GcmRun(key.program(aes_gcm_recipe), key, direction, report, short_limit) {}
 
-GcmRun::GcmRun(const Program& program, const AesKey& key, Direction direction, std::size_t count)
-    : program_(program),
-      key_(key),
-      starts_(key.device().allocate<std::uint64_t>(core::gcm_passes * count + 1)),
-      statuses_(key.device().allocate<std::uint8_t>(count)),
-      state_(key.device().runtime().allocate(
-          count * block_size * (2 + core::gcm_crypt_text * spread_for(program, count)), Content::secret)),
-      counters_(state_.first(count * block_size)),
-      masks_(state_.subview(count * block_size, count * block_size)),
-      sums_(state_.subview(2 * count * block_size).as<std::uint32_t>()) {
-  plan_.count = count;
+GcmRun::GcmRun(const Program& program, const AesKey& key, Direction direction, const GcmReport& report,
+               std::uint32_t short_limit)
+    : program_(program), key_(key), powers_(key.hash_powers()), statuses_(report.statuses), verdict_(report.verdict) {
+  report.describe(plan_);
   plan_.encrypts = direction == Direction::encrypt ? 1 : 0;
-  plan_.spread = spread_for(program, count);
-  key.device().zero(state_);
-  powers_ = key.hash_powers([&](const View<std::uint8_t>& powers) {
-    const auto hash_key = masks_.first(block_size);  // Zeros so far.
-    ecb(key, Direction::encrypt, hash_key, hash_key);
-    program.launch(program.grid_for(GHASH_DIGITS, 200 * operations_per_product),
-                   kernels::gcm_make_powers{.key = hash_key, .powers = powers});
-  });
+  plan_.spread = spread_for(program, plan_.count);
+  plan_.short_limit = short_limit;
+  starts_ = key.device().allocate<std::uint64_t>(core::gcm_passes * plan_.count + 1);
+
+  const std::size_t blocks_size = plan_.count * block_size;
+  const View<std::uint8_t> state(
+      key.device().runtime().allocate(blocks_size * (2 + core::gcm_crypt_text * plan_.spread), Content::secret));
+  key.device().zero(state);
+  counters_ = state.first(blocks_size);
+  masks_ = state.subview(blocks_size, blocks_size);
+  sums_ = state.subview(2 * blocks_size).as<std::uint32_t>();
 }
 
 void GcmRun::plan(const View<const GcmMessage>& messages, const GcmBytes& bytes) {
@@ -163,13 +159,9 @@ void GcmRun::crypt() const {
                                            .out = bytes_.out});
 }
 
-Verdict GcmRun::finish() const {
-  Verdict verdict(key_.device(), [device = key_.device(), statuses = statuses()](std::size_t message) {
-    refuse_gcm_message(device.download(statuses.subview(message, 1)).at(0), message, statuses.size());
-  });
+void GcmRun::finish() const {
   program_.launch(program_.grid_for(plan_.count, operations_per_product),
                   kernels::gcm_finish{.plan = plan_,
-
                                       .powers = powers_,
                                       .records = records_,
                                       .starts = starts_,
@@ -178,16 +170,14 @@ Verdict GcmRun::finish() const {
                                       .given_tags = bytes_.given_tags,
                                       .tags = bytes_.tags,
                                       .statuses = statuses_,
-                                      .verdict = verdict.word()});
-  return verdict;
+                                      .verdict = verdict_});
 }
 
-Verdict GcmRun::complete() const {
+void GcmRun::complete() const {
   if (plan_.encrypts != 0) crypt();
   hash_text();
-  Verdict verdict = finish();
+  finish();
   if (plan_.encrypts == 0) crypt();
-  return verdict;
 }
 
 }  // namespace portakern::detail

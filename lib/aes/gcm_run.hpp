@@ -10,10 +10,12 @@
 namespace portakern::detail {
 
 /// The device's state of a batch, and the launches that move it on. A stream is a batch of one, planned piece by piece.
+/// Messages of fewer than `short_limit` bytes are left to lib/aes/gcm_short.hpp.
 class GcmRun {
  public:
-  GcmRun(const Program& program, const AesKey& key, Direction direction, std::size_t count);
-  GcmRun(const AesKey& key, Direction direction, std::size_t count);
+  GcmRun(const Program& program, const AesKey& key, Direction direction, const GcmReport& report,
+         std::uint32_t short_limit = 0);
+  GcmRun(const AesKey& key, Direction direction, const GcmReport& report, std::uint32_t short_limit = 0);
 
   /// Judges the messages, and hashes their IVs and associated data.
   void start(const View<const GcmMessage>& messages, const GcmBytes& bytes, std::size_t tag_size);
@@ -26,12 +28,10 @@ class GcmRun {
   void crypt() const;
   void hash_text() const;
   /// Writes the tags, or compares them.
-  Verdict finish() const;
+  void finish() const;
 
   /// All the steps after start().
-  Verdict complete() const;
-
-  [[nodiscard]] View<const GcmStatus> statuses() const { return statuses_.as<GcmStatus>(); }
+  void complete() const;
 
  private:
   void plan(const View<const GcmMessage>& messages, const GcmBytes& bytes);
@@ -47,8 +47,8 @@ class GcmRun {
   View<const std::uint8_t> powers_;
   View<std::uint64_t> starts_;
   View<std::uint8_t> statuses_;
-  View<std::uint8_t> state_;  // For each message: its first counter, that encrypted, and its sums.
-  View<std::uint8_t> counters_;
+  View<std::uint32_t> verdict_;
+  View<std::uint8_t> counters_;  // For each message: its first counter, that encrypted, and its sums.
   View<std::uint8_t> masks_;
   View<std::uint32_t> sums_;
 };

@@ -1,12 +1,12 @@
-// GCM on one message in pieces, and so on host spans of any size.
+// GCM on one message in pieces.
 
-#include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "host/runtime.hpp"
 #include "lib/aes/gcm_run.hpp"
+#include "lib/aes/pieces.hpp"
 
 namespace portakern {
 
@@ -15,7 +15,11 @@ using namespace detail;
 class detail::GcmStream {
  public:
   GcmStream(const Aes& aes, Direction direction, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
-      : aes_(aes), direction_(direction), aad_size_(aad.size()), run_(aes.key(), direction, 1) {
+      : aes_(aes),
+        direction_(direction),
+        aad_size_(aad.size()),
+        verdict_(device(), [](std::size_t) { refuse_gcm_message(GcmStatus::wrong_tag, 0, 1); }),
+        run_(aes.key(), direction, {device().allocate<std::uint8_t>(1), verdict_.word()}) {
     check_gcm_iv(iv);
     Runtime& runtime = device().runtime();
     const GcmMessage message{.iv_size = iv.size(), .aad_size = aad.size()};
@@ -39,12 +43,11 @@ class detail::GcmStream {
 
   Verdict finish(const GcmBytes& tag) {
     device().runtime().check_owners(tag.tags);
-    std::optional<Verdict> verdict;
     intact_.change([&] {
       run_.end_with(size_, aad_size_, tag);
-      verdict = run_.finish();
+      run_.finish();
     });
-    return *verdict;
+    return verdict_;
   }
 
  private:
@@ -67,19 +70,9 @@ class detail::GcmStream {
   Direction direction_;
   std::uint64_t aad_size_;
   std::uint64_t size_ = 0;
+  Verdict verdict_;
   GcmRun run_;
 };
-
-namespace {
-
-template <class State>
-State& still_open(const std::unique_ptr<State>& state) {
-  if (state) return *state;
-  throw BadArgument(
-      "the stream has ended, has been moved from, or is not at this step; for a new message, make a new one");
-}
-
-}  // namespace
 
 GcmEncryptor::GcmEncryptor(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad)
     : stream_(std::make_unique<GcmStream>(aes, Direction::encrypt, iv, aad)) {}
@@ -167,29 +160,6 @@ void GcmDecryptor::finish() {
     verdict.check();
   } catch (const AuthenticationFailed&) {
     throw AuthenticationFailed("the ciphertext has changed since its tag was checked");
-  }
-}
-
-void encrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
-                 std::span<const std::uint8_t> in, std::span<std::uint8_t> out, std::span<std::uint8_t> tag) {
-  HostGcmBytes{.in = in, .out = out, .tags = tag}.check_whole();
-  GcmEncryptor encryptor(aes, iv, aad);
-  encryptor.update(in, out);
-  encryptor.finish(tag);
-}
-
-void decrypt_gcm(const Aes& aes, std::span<const std::uint8_t> iv, std::span<const std::uint8_t> aad,
-                 std::span<const std::uint8_t> in, std::span<const std::uint8_t> tag, std::span<std::uint8_t> out) {
-  HostGcmBytes{.in = in, .out = out, .given_tags = tag}.check_whole();
-  try {
-    GcmDecryptor decryptor(aes, iv, aad);
-    decryptor.authenticate(in);
-    decryptor.verify(tag);
-    decryptor.update(in, out);
-    decryptor.finish();
-  } catch (const AuthenticationFailed&) {
-    std::ranges::fill(out, 0);
-    throw;
   }
 }
 

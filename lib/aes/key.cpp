@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "cl/prelude/x86.hpp"
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
 #include "host/wipe.hpp"
@@ -32,6 +33,18 @@ const Schedules& keyless_schedules() {
     return made;
   }();
   return schedules;
+}
+
+Wiped<core::Quad> powers_of(const AesKey& key) {
+  constexpr std::size_t values = std::size_t{1} << GHASH_DIGIT_BITS;
+  Wiped<core::Quad> powers(GHASH_DIGITS * values);
+  for (std::size_t digit = 0; digit < powers.size(); digit += values) {
+    powers[digit + 1] = digit == 0 ? core::reverse_each_word(key.encrypt_block({}))
+                                   : core::ghash_multiply(powers[digit - 1], powers[digit - values + 1]);
+    for (std::size_t i = digit + 2; i < digit + values; ++i)
+      powers[i] = core::ghash_multiply(powers[i - 1], powers[digit + 1]);
+  }
+  return powers;
 }
 
 }  // namespace
@@ -91,14 +104,19 @@ core::Quad AesKey::encrypt_block(const core::Quad& block) const {
   return core::aes_encrypt_serially(secrets_->on_host.front().keys, rounds_, block);
 }
 
-View<const std::uint8_t> AesKey::hash_powers(const std::function<void(const View<std::uint8_t>&)>& fill) const {
+core::Quad AesKey::encrypt_chain(const core::Quad& link, std::span<const std::uint8_t> in,
+                                 std::span<std::uint8_t> out) const {
+  static const core::AesChain by_processor = core::find_aes_instructions();
+  const core::AesChain chain = by_processor != nullptr ? by_processor : core::aes_chain;
+  return chain(secrets_->on_host.front().keys, rounds_, link, in.data(), out.data(), in.size() / Aes::block_size);
+}
+
+View<const std::uint8_t> AesKey::hash_powers() const {
   const std::lock_guard lock(secrets_->mutex);
   if (secrets_->hash_powers.empty()) {
-    const Region powers =
-        device_.runtime().allocate(Aes::block_size * GHASH_DIGITS << GHASH_DIGIT_BITS, Content::secret);
-    fill(View<std::uint8_t>(powers));
-    device_.runtime().publish(powers);
-    secrets_->hash_powers = View<const std::uint8_t>(powers);
+    const auto powers = device_.runtime().send<core::Quad>(powers_of(*this), Content::secret);
+    device_.runtime().publish(powers.region());
+    secrets_->hash_powers = powers.as<std::uint8_t>();
   }
   return secrets_->hash_powers;
 }

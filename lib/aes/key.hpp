@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -38,8 +37,10 @@ class AesKey {
   [[nodiscard]] View<const std::uint32_t> schedule(Direction direction) const;
   /// On the host, in constant time.
   [[nodiscard]] core::Quad encrypt_block(const core::Quad& block) const;
-  /// GHASH's powers, which `fill` makes the first time.
-  View<const std::uint8_t> hash_powers(const std::function<void(const View<std::uint8_t>&)>& fill) const;
+  /// The same in CBC, for whole blocks, with the processor's instructions if it has them. Returns the last block.
+  core::Quad encrypt_chain(const core::Quad& link, std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
+  /// As cl/aes/ghash.cl reads them. The first call makes them.
+  [[nodiscard]] View<const std::uint8_t> hash_powers() const;
 
   /// The blocks that a work-item does at once.
   [[nodiscard]] std::size_t item_blocks() const;

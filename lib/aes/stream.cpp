@@ -12,29 +12,18 @@
 #include "host/region.hpp"
 #include "host/runtime.hpp"
 #include "lib/aes/key.hpp"
+#include "lib/aes/pieces.hpp"
 
 namespace portakern {
+
+using namespace detail;
+
 namespace {
 
-using HostIn = std::span<const std::uint8_t>;
-using HostOut = std::span<std::uint8_t>;
-using DeviceIn = View<const std::uint8_t>;
-using DeviceOut = View<std::uint8_t>;
 using Bytes = std::vector<std::uint8_t>;
 
 constexpr std::size_t block_size = Aes::block_size;
 
-// With these, one text serves both forms.
-template <class T>
-std::span<T> part(std::span<T> bytes, std::size_t offset, std::size_t size) {
-  return bytes.subspan(offset, size);
-}
-template <class T>
-View<T> part(const View<T>& bytes, std::size_t offset, std::size_t size) {
-  return bytes.subview(offset, size);
-}
-Bytes fetch(const Device& /*device*/, HostIn bytes) { return {bytes.begin(), bytes.end()}; }
-Bytes fetch(const Device& device, const DeviceIn& bytes) { return device.download(bytes); }
 void put(const Device& /*device*/, HostIn from, HostOut to) { std::ranges::copy(from, to.begin()); }
 void put(const Device& device, HostIn from, const DeviceOut& to) { device.copy(from, to); }
 Bytes duplicate(const Device& device, HostIn bytes) { return fetch(device, bytes); }
@@ -42,10 +31,6 @@ DeviceOut duplicate(const Device& device, const DeviceIn& bytes) {
   DeviceOut copy = device.allocate<std::uint8_t>(bytes.size());
   device.copy(bytes, copy);
   return copy;
-}
-
-void check_room(std::size_t needed, std::size_t size) {
-  if (size < needed) throw BadArgument(fmt::format("the output has {} bytes, and needs {} or more", size, needed));
 }
 
 std::size_t size_without_padding(HostIn block) {
@@ -84,7 +69,7 @@ class AesStream::State {
   std::size_t update(const In& in, const Out& out) {
     intact_.check();
     device_.runtime().check_owners(in, out);
-    const bool in_place = detail::check_overlap(in, out);
+    const bool in_place = check_overlap(in, out);
     // Any whole block may be the last, which has the padding.
     const std::size_t always_held = shape_.direction == Direction::decrypt && shape_.padding == Padding::pkcs7 ? 1 : 0;
     const std::size_t available = held_.size() + in.size();
@@ -150,7 +135,7 @@ class AesStream::State {
   std::function<void(HostIn, HostOut)> on_host_;
   std::function<void(const DeviceIn&, const DeviceOut&)> on_device_;
   Bytes held_;
-  detail::Intact intact_;
+  Intact intact_;
 };
 
 AesStream AesStream::ecb(const Aes& aes, Direction direction, Padding padding) {
@@ -161,7 +146,7 @@ AesStream AesStream::ecb(const Aes& aes, Direction direction, Padding padding) {
 }
 
 AesStream AesStream::cbc(const Aes& aes, Direction direction, HostIn iv, Padding padding) {
-  detail::block_of_iv(iv);
+  block_of_iv(iv);
   auto mode = [=, link = fetch(aes.device(), iv)](const auto& in, const auto& out) mutable {
     const auto last_block = [&](const auto& text) {
       return fetch(aes.device(), part(text, text.size() - block_size, block_size));
@@ -177,7 +162,7 @@ AesStream AesStream::cbc(const Aes& aes, Direction direction, HostIn iv, Padding
 }
 
 AesStream AesStream::ctr(const Aes& aes, HostIn iv, std::uint64_t position) {
-  detail::block_of_iv(iv);
+  block_of_iv(iv);
   auto mode = [=, start = fetch(aes.device(), iv)](const auto& in, const auto& out) mutable {
     if (position + in.size() < position)
       throw LimitExceeded("a CTR stream ends before byte 2^64; go on with a later IV");

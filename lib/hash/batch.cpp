@@ -260,4 +260,11 @@ Verdict hash(const Device& device, const HashFunction& function, const Messages&
   return verdict;
 }
 
+void detail::check_digests_size(const HashFunction& function, std::size_t count, std::size_t size) {
+  if (size != bytes_of(count, function.digest_size())) {
+    throw BadArgument(fmt::format("the output has {} bytes, but {} digests of {} take {}", size, count, function.name(),
+                                  count * function.digest_size()));
+  }
+}
+
 }  // namespace portakern

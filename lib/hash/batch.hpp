@@ -3,6 +3,7 @@
 #include <portakern/hash.hpp>
 
 #include "lib/hash/plan.hpp"
+#include "lib/messages/layout.hpp"
 
 namespace portakern::detail {
 
@@ -12,9 +13,10 @@ unsigned overhead_of(const HashPlan& plan);
 /// The size of the longest message that one lane takes whole, in one launch. Any longer one is called long.
 std::size_t longest_short_message(const Device& device, const HashPlan& plan);
 
-core::HashLayout layout_of(const HashPlan& plan, const Messages::Parts& messages);
-core::HashLayout layout_of(const HashPlan& plan, const HostMessages::Parts& messages);
-[[noreturn]] void refuse_message(const core::HashLayout& layout, std::size_t index);
+inline core::HashLayout layout_of(const HashPlan& plan, const Messages::Parts& messages) {
+  return layout_of(messages, plan.kind->takes_bits);
+}
+
 void check_digests_size(const HashFunction& function, std::size_t count, std::size_t size);
 
 /// hash(), for an output that overlaps nothing. `words` are the function's, on the device.

@@ -28,7 +28,7 @@ class HostRun {
       : device_(device),
         function_(function),
         messages_(messages),
-        layout_(layout_of(function.plan(), messages)),
+        reader_(messages, function.plan().kind->takes_bits),
         pipeline_(device),
         longest_short_(longest_to_stream()) {}
 
@@ -46,13 +46,13 @@ class HostRun {
     words_ = send_words(device_, function_.plan(), function_.plan().words);
     const auto hash_long = [&](std::size_t i) {
       const std::size_t index = long_ones[i];
-      if (is_null(index)) return;
-      const std::uint64_t bits = bits_of(index);
+      if (reader_.is_null(index)) return;
+      const std::uint64_t bits = reader_.bits_of(index);
       HashState state(function_);
-      const auto bytes = bytes_of(index).first(bits / 8);
+      const auto bytes = reader_.bytes_of(index).first(bits / 8);
       suits_tree_kernels(function_.plan(), bytes.size()) ? update_tree(state, device_, pipeline_, bytes)
                                                          : state.update(bytes);
-      const auto last = bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
+      const auto last = reader_.bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
       std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
     };
     run_in_parallel(is_tree() ? 0 : long_ones.size(), hash_long, [&] {
@@ -61,7 +61,7 @@ class HostRun {
       pipeline_.finish();
     });
     for (std::size_t i = 0; layout_.has_validity != 0 && i < layout_.count; ++i) {
-      if (is_null(i)) std::fill_n(&digests[i * function_.digest_size()], function_.digest_size(), 0);
+      if (reader_.is_null(i)) std::fill_n(&digests[i * function_.digest_size()], function_.digest_size(), 0);
     }
   }
 
@@ -73,45 +73,18 @@ class HostRun {
   }
 
   [[nodiscard]] bool is_tree() const { return function_.plan().kind->tree != nullptr; }
-  [[nodiscard]] bool is_null(std::size_t index) const {
-    return core::is_null(&layout_, messages_.validity.data(), index);
-  }
-  [[nodiscard]] bool is_list() const { return !messages_.list.empty(); }
-  [[nodiscard]] bool is_records() const { return !is_list() && layout_.offset_words == 0; }
-
-  [[nodiscard]] std::uint64_t offset(std::size_t index) const {
-    if (layout_.offset_words == 0) return index * layout_.stride;
-    std::array<std::uint32_t, 2> words{};
-    for (std::size_t i = 0; i < layout_.offset_words; ++i) {
-      std::memcpy(&words.at(i), &messages_.offsets[4 * (index * layout_.offset_words + i)], 4);
-    }
-    return std::uint64_t{words[1]} << 32 | words[0];
-  }
-
-  [[nodiscard]] std::span<const std::uint8_t> bytes_of(std::size_t index) const {
-    if (is_list()) return messages_.list[index];
-    return messages_.bytes.subspan(offset(index), is_records() ? layout_.longest : offset(index + 1) - offset(index));
-  }
-
-  [[nodiscard]] std::uint64_t bits_of(std::size_t index) const {
-    return layout_.has_bit_lengths != 0 ? messages_.bit_lengths[index] : 8 * bytes_of(index).size();
-  }
 
   [[nodiscard]] bool is_long(std::size_t index) const {
-    return !digest_fits_chunk_ || bytes_of(index).size() > longest_short_;
+    return !digest_fits_chunk_ || reader_.bytes_of(index).size() > longest_short_;
   }
 
   // Checks every message too.
   [[nodiscard]] std::vector<std::size_t> find_long_messages() const {
     std::vector<std::size_t> indices;
-    if (is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_ && digest_fits_chunk_)
+    if (reader_.is_records() && layout_.has_bit_lengths == 0 && layout_.longest <= longest_short_ && digest_fits_chunk_)
       return indices;
-    core::HashLayout layout = layout_;
-    for (std::size_t i = 0; i < layout.count; ++i) {
-      if (is_list()) layout.longest = messages_.list[i].size();
-      const std::uint64_t bits = layout.has_bit_lengths != 0 ? messages_.bit_lengths[i] : 0;
-      if (core::hash_job_for(&layout, i, offset(i), offset(i + 1), bits, is_null(i)).index != i)
-        refuse_message(layout_, i);
+    for (std::size_t i = 0; i < layout_.count; ++i) {
+      reader_.check(i);
       if (is_long(i)) indices.push_back(i);
     }
     return indices;
@@ -124,13 +97,13 @@ class HostRun {
     const std::size_t extra = function_.digest_size() + bookkeeping_size;
     for (std::size_t first = 0; first < end;) {
       MessageShape chunk = messages_.shape;
-      bool in_one_piece = !is_list();
-      if (is_records()) {
+      bool in_one_piece = !reader_.is_list();
+      if (reader_.is_records()) {
         chunk.count = std::min(end - first, 1 + (room - chunk.longest) / (std::min(chunk.stride, room) + extra));
       } else {
         chunk.count = chunk.longest = 0;
         for (std::size_t used = 0; used < room && first + chunk.count < end; ++chunk.count) {
-          std::size_t size = bytes_of(first + chunk.count).size();
+          std::size_t size = reader_.bytes_of(first + chunk.count).size();
           if (size > longest_short_) std::tie(size, in_one_piece) = std::pair(0U, false);
           chunk.longest = std::max(chunk.longest, size);
           used += size + extra;
@@ -149,8 +122,8 @@ class HostRun {
 
   void push_in_one_piece(std::size_t first, const MessageShape& chunk, std::span<std::uint8_t> output) {
     const std::size_t last = first + chunk.count - 1;
-    const std::uint64_t base = offset(first);
-    const auto bytes = messages_.bytes.subspan(base, offset(last) + bytes_of(last).size() - base);
+    const std::uint64_t base = reader_.offset(first);
+    const auto bytes = messages_.bytes.subspan(base, reader_.offset(last) + reader_.bytes_of(last).size() - base);
     const auto offsets = messages_.offsets.subspan(first * chunk.offset_size, (chunk.count + 1) * chunk.offset_size);
     pipeline_.push({std::as_bytes(bytes), offsets, bit_lengths(first, chunk.count)}, std::as_writable_bytes(output),
                    [&](std::span<const View<const std::uint8_t>> in, const View<std::uint8_t>& out) {
@@ -165,8 +138,8 @@ class HostRun {
     std::vector<std::uint64_t> offsets{0};
     std::vector<std::uint64_t> bits;
     for (std::size_t i = first; i < first + chunk.count; ++i) {
-      offsets.push_back(offsets.back() + (is_long(i) ? 0 : bytes_of(i).size()));
-      if (layout_.has_bit_lengths != 0) bits.push_back(is_long(i) ? 0 : bits_of(i));
+      offsets.push_back(offsets.back() + (is_long(i) ? 0 : reader_.bytes_of(i).size()));
+      if (layout_.has_bit_lengths != 0) bits.push_back(is_long(i) ? 0 : reader_.bits_of(i));
     }
     const auto lengths = std::as_bytes(std::span(bits));
     const std::size_t lengths_at = offsets.size() * chunk.offset_size;
@@ -176,7 +149,8 @@ class HostRun {
       std::ranges::copy(lengths, std::as_writable_bytes(to.subspan(lengths_at)).begin());
       pipeline_.crew().share(chunk.count, to.size(), [&](std::size_t i, std::size_t end) {
         for (; i < end; ++i) {
-          std::copy_n(bytes_of(first + i).data(), offsets[i + 1] - offsets[i], to.data() + bytes_at + offsets[i]);
+          std::copy_n(reader_.bytes_of(first + i).data(), offsets[i + 1] - offsets[i],
+                      to.data() + bytes_at + offsets[i]);
         }
       });
     };
@@ -204,7 +178,8 @@ class HostRun {
   const Device& device_;
   const HashFunction& function_;
   const HostMessages::Parts& messages_;
-  core::HashLayout layout_;
+  HostMessageReader reader_;
+  const core::HashLayout& layout_ = reader_.layout();
   View<const std::uint32_t> words_;
   Pipeline pipeline_;
   std::size_t longest_short_;

@@ -15,7 +15,8 @@ namespace {
 bool survives_fault(Job job_is_right, Rig::Fault fault, std::size_t failing_call) {
   CAPTURE(fault, failing_call);
   Rig rig;
-  rig.settings.memory_limit = 1 << 19;
+  // A sealed stream holds a whole segment.
+  rig.settings.memory_limit = job_is_right == small_sealing_is_right ? 1 << 22 : 1 << 19;
   rig.fault = fault;
   rig.failing_call = failing_call;
   bool reached = false;

@@ -244,6 +244,8 @@ TEST_CASE("an object that has been moved from is refused, until it gets a value 
   check_moved_from(AesStream::ecb(aes, Direction::encrypt), [&](auto& stream) { stream.update(text, text); });
   check_moved_from(GcmEncryptor(aes, Bytes(12)), [&](auto& encryptor) { encryptor.update(text, text); });
   check_moved_from(GcmDecryptor(aes, Bytes(12)), [&](auto& decryptor) { decryptor.authenticate(text); });
+  Bytes room(100);
+  check_moved_from(StreamSealer(device(), text), [&](auto& sealer) { sealer.update(text, room); });
   check_moved_from(MerkleHasher(device(), MerkleScheme::rfc6962),
                    [&](auto& tree) { static_cast<void>(tree.finish()); });
   check_moved_from(HostMessages(names),

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "cl/prelude/x86.hpp"
 #include "lib/aes/core.hpp"
 #include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
@@ -95,6 +96,28 @@ Bytes through_stream(AesStream stream, const Bytes& message, Random& random, std
   const auto end = device.allocate<std::uint8_t>(100);
   std::ranges::copy(device.download(end.first(stream.finish(end))), std::back_inserter(result));
   return result;
+}
+
+TEST_CASE("the processor's AES instructions do what the portable text does") {
+  const core::AesChain by_processor = core::find_aes_instructions();
+  if (by_processor == nullptr) {
+    WARN("this processor has no AES instructions");
+    return;
+  }
+  Random random(1);
+  for (std::uint32_t trial = 0; trial < 60; ++trial) {
+    const Limbs keys = random.limbs(60);
+    const std::uint32_t rounds = 10 + 2 * (trial % 3);
+    const core::Quad link{{keys[0] + 1, keys[7] * 3, trial, ~keys[9]}};
+    Bytes text = random.bytes(trial % 16 + std::size_t{16} * (trial % 5));
+    Bytes expected = text;
+    const auto chain = [&](core::AesChain with, Bytes& bytes) {
+      std::uint8_t* const start = bytes.data() + trial % 16;
+      return std::to_array(with(keys.data(), rounds, link, start, start, trial % 5).word);
+    };
+    CHECK(chain(by_processor, text) == chain(core::aes_chain, expected));
+    CHECK(text == expected);
+  }
 }
 
 TEST_CASE("each AES mode works on a few blocks", "[tiny]") {

@@ -33,13 +33,14 @@ void check_message(Random& random, Timing timing, std::size_t size, std::size_t 
 
 // Messages framed as Parquet frames its pages: a gap, the IV, the text, the tag.
 struct Frames {
-  Frames(Random& random, const std::vector<std::size_t>& sizes)
+  Frames(Random& random, const std::vector<std::size_t>& sizes, std::size_t longest_aad = 1000)
       : key(random.bytes(32)), tag_size(12 + random.below(5)), aad(random.bytes(2000)) {
     for (const std::size_t size : sizes) {
       const Bytes gap = random.bytes(random.below(6));
       const Bytes iv = random.bytes(random.below(3) == 0 ? 1 + random.below(100) : 12);
       const Bytes text = random.bytes(size);
-      const auto own_aad = std::span(aad).subspan(random.below(1000), random.below(2) * random.below(1000));
+      const auto own_aad = std::span(aad).subspan(
+          random.below(1000), random.below(2) * random.below(std::min<std::size_t>(longest_aad, 1000)));
       const Sealed expected = openssl_encrypt_gcm(key, iv, {own_aad.begin(), own_aad.end()}, text, tag_size);
       const std::size_t at = plain.size() + gap.size() + iv.size();
       messages.push_back({at, at, size, at - iv.size(), iv.size(),
@@ -102,7 +103,8 @@ void check_batch(Frames frames, Timing timing) {
 
 TEST_CASE("GCM works on a tiny batch", "[tiny]") {
   Random random(1);
-  check_batch(Frames(random, {0, 20, 3, 1}), GENERATE(Timing::fastest, Timing::constant));
+  const Timing timing = GENERATE(Timing::fastest, Timing::constant);
+  check_batch(Frames(random, {0, 20, 3, 1}, 100), timing);
 }
 
 TEST_CASE("GCM equals OpenSSL for any length of text, associated data, IV and tag") {
@@ -153,6 +155,50 @@ TEST_CASE("a GCM batch equals OpenSSL, keeps its framing, and a bad message harm
   check_batch(Frames(random, uneven_sizes(random, 5, 500'000)), timing);
   check_batch(Frames(random, uneven_sizes(random, 700, 50'000)), timing);
   encrypt_gcm(Aes(both(), Bytes(16), timing), GcmBatch{}, {}, {}, {}).check();
+}
+
+TEST_CASE("batches of short messages equal OpenSSL at every width of team, with longer ones among them") {
+  Random random(9);
+  const Timing timing = GENERATE(Timing::fastest, Timing::constant);
+  for (const std::size_t mean : {8U, 100U, 400U, 1400U, 3000U, 7000U}) {
+    // Fewer would leave the device idle, and so get wider teams.
+    const std::size_t count = 20 + std::size_t{30'000} * both().info().compute_units / (mean + 100);
+    std::vector<std::size_t> sizes{0, 100};
+    while (sizes.size() < count) sizes.push_back(random.below(random.below(9) == 0 ? 5 * mean : mean));
+    check_batch(Frames(random, sizes, mean / 4), timing);
+  }
+}
+
+TEST_CASE("one short message is one launch, at every size and alignment") {
+  Random random(10);
+  const Timing timing = GENERATE(Timing::fastest, Timing::constant);
+  for (std::size_t size = 0; size < 70; ++size) check_message(random, timing, size, size * 7 % 37, random.bytes(12));
+  for (std::size_t size = 100; size < 300'000; size += size / 2)
+    check_message(random, timing, size, size % 3, random.bytes(12));
+
+  Rig rig;
+  const Device on = rig.open();
+  const Aes aes(on, Bytes(16), timing);
+  const auto bytes = on.upload(Bytes(516));
+  encrypt_gcm(aes, Bytes(12), {}, {}, {}, bytes.first(16));
+  rig.launches.clear();
+  encrypt_gcm(aes, Bytes(12), {}, bytes.subview(16), bytes.subview(16), bytes.first(16));
+  CHECK(rig.launches.size() == 1);
+}
+
+TEST_CASE("associated data and an IV may be the plaintext that a message overwrites") {
+  const Bytes key = Random(1).bytes(16);
+  const Bytes plain = Random(2).bytes(80);
+  const auto text = device().upload(plain);
+  const auto tags = device().allocate<std::uint8_t>(32);
+  const std::array messages{GcmMessage{.size = 40, .aad = 3, .aad_size = 20},
+                            GcmMessage{.in = 40, .out = 40, .size = 40, .iv = 40, .tag = 16}};
+  encrypt_gcm(Aes(device(), key), {device().upload(messages), text, text}, text, text, tags).check();
+  const auto part = [&](std::size_t at, std::size_t size) {
+    return Bytes(plain.data() + at, plain.data() + at + size);
+  };
+  CHECK(hex_of(device().download(tags)) == hex_of(openssl_encrypt_gcm(key, part(0, 12), part(3, 20), part(0, 40)).tag) +
+                                               hex_of(openssl_encrypt_gcm(key, part(40, 12), {}, part(40, 40)).tag));
 }
 
 TEST_CASE("a GCM batch in host memory does the same, past the memory budget") {

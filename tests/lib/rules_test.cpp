@@ -102,6 +102,8 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
   const auto words = in.as<std::uint32_t>();
   const auto results = out.as<std::uint32_t>();
   const Numbers numbers{words, 8};
+  StreamSealer sealer(queued, Bytes(32));
+  const auto sealed = queued.allocate<std::uint8_t>(StreamSealer::room_for(large.size()));
   const auto every_call = [&] {
     queued.wait(queued.copy_async(in, pinned));
     queued.copy_async(pinned, in);
@@ -114,6 +116,9 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
     encrypt_gcm(aes, iv, iv, in, out, tag);
     static_cast<void>(decrypt_gcm(aes, iv, iv, out, tag, out));
     static_cast<void>(encrypt_gcm(aes, batch, in, out, tag));
+    static_cast<void>(seal_column(aes, iv, column, {out, tag.first(12).as<std::int32_t>()}));
+    static_cast<void>(open_column(aes, column, column, {out, tag.first(12).as<std::int32_t>()}));
+    sealer.update(large, sealed);
     GcmEncryptor encryptor(aes, iv);
     encryptor.update(in, out);
     encryptor.finish(tag);
@@ -221,6 +226,7 @@ TEST_CASE("no key stays in the pools, or is a kernel's argument") {
     const auto out = used.allocate<std::uint8_t>(32);
     encrypt_gcm(Aes(used, key), Bytes(12), {}, text, text, out.first(16));
     AesXts(used, key).encrypt({}, text, text);
+    StreamSealer(used, key).finish(text);
     hash(used, keyed, Messages::records(text, 1, 100), out).check();
     CHECK(search(used, {.function = keyed, .test = ZeroBits{1}}));
     hash(used, HashFunction::blake3_keyed(key), Messages::records(used.upload(Bytes(5000)), 1, 5000), out).check();

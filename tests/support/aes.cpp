@@ -1,11 +1,13 @@
 #include "tests/support/aes.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
 
 #include <fmt/format.h>
 #include <openssl/evp.h>
+#include <openssl/kdf.h>
 
 namespace portakern::test {
 namespace {
@@ -68,6 +70,34 @@ Sealed openssl_encrypt_gcm(const Bytes& key, const Bytes& iv, const Bytes& aad, 
   Sealed sealed{encryption.run(key, iv, aad, plain, false), Bytes(tag_size)};
   require(EVP_CIPHER_CTX_ctrl(encryption.context(), EVP_CTRL_GCM_GET_TAG, static_cast<int>(tag_size),
                               sealed.tag.data()) == 1);
+  return sealed;
+}
+
+Bytes openssl_seal_stream(const Bytes& key, const Bytes& aad, const Bytes& start, const Bytes& plain) {
+  Bytes sealed(&start.at(0), &start.at(40));
+  sealed.at(0) = 40;
+  const std::unique_ptr<EVP_PKEY_CTX, void (*)(EVP_PKEY_CTX*)> hkdf(EVP_PKEY_CTX_new_id(EVP_PKEY_HKDF, nullptr),
+                                                                    EVP_PKEY_CTX_free);
+  Bytes derived(32);
+  std::size_t derived_size = derived.size();
+  EVP_PKEY_derive_init(hkdf.get());
+  EVP_PKEY_CTX_set_hkdf_md(hkdf.get(), EVP_sha256());
+  EVP_PKEY_CTX_set1_hkdf_key(hkdf.get(), key.data(), static_cast<int>(key.size()));
+  EVP_PKEY_CTX_set1_hkdf_salt(hkdf.get(), &start[1], 32);
+  if (!aad.empty()) EVP_PKEY_CTX_add1_hkdf_info(hkdf.get(), aad.data(), static_cast<int>(aad.size()));
+  EVP_PKEY_derive(hkdf.get(), derived.data(), &derived_size);
+
+  std::span<const std::uint8_t> rest = plain;
+  for (std::uint8_t segment = 0; segment == 0 || !rest.empty(); ++segment) {
+    const auto text = rest.first(std::min<std::size_t>(rest.size(), (1 << 20) - 16 - (segment == 0 ? 40 : 0)));
+    rest = rest.subspan(text.size());
+    Bytes iv(12);
+    std::copy_n(&start[33], 7, iv.begin());
+    iv[10] = segment;
+    iv[11] = rest.empty() ? 1 : 0;
+    const Sealed part = openssl_encrypt_gcm(derived, iv, {}, {text.begin(), text.end()});
+    for (const Bytes& bytes : {part.text, part.tag}) sealed.insert(sealed.end(), bytes.begin(), bytes.end());
+  }
   return sealed;
 }
 

@@ -17,6 +17,9 @@ struct Sealed {
 Sealed openssl_encrypt_gcm(const Bytes& key, const Bytes& iv, const Bytes& aad, const Bytes& plain,
                            std::size_t tag_size = 16);
 
+/// Tink's AES256_GCM_HKDF_1MB, from its specification, with the 40-byte header that `start` has.
+Bytes openssl_seal_stream(const Bytes& key, const Bytes& aad, const Bytes& start, const Bytes& plain);
+
 /// Of a message that is a whole number of mebibytes.
 Bytes openssl_gcm_tag_of_zeros(const Bytes& key, const Bytes& iv, std::size_t size);
 

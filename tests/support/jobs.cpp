@@ -91,6 +91,24 @@ bool small_streams_are_right(const Device& device, std::uint64_t seed) {
          Hasher(keyed.function).update(device, device.upload(plain)).finish() == keyed.oracle(plain);
 }
 
+bool small_sealing_is_right(const Device& device, std::uint64_t seed) {
+  Random random(seed);
+  const Bytes key = random.bytes(32);
+  const Bytes plain = random.bytes(40);
+  const Aes aes(device, key);
+  const Messages records = Messages::records(device.upload(plain), 4, 10);
+  const auto sealed = device.allocate<std::uint8_t>(sealed_size(records));
+  seal_column(aes, key, records, ColumnOutput(sealed)).check();
+  Bytes opened(plain.size());
+  open_column(aes, key, HostMessages::records(device.download(sealed), 4, 38), HostColumnOutput(opened));
+
+  StreamSealer sealer(device, key);
+  Bytes stream(96);
+  sealer.update(plain, stream);
+  sealer.finish(stream);
+  return opened == plain && stream == openssl_seal_stream(key, {}, stream, plain);
+}
+
 bool work_on_two_queues_is_right(const Device& device, std::uint64_t seed) {
   Random random(seed);
   const Bytes key = random.bytes(16);

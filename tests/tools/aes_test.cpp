@@ -71,6 +71,26 @@ TEST_CASE_METHOD(Folder, "aes checks a GCM tag before it releases a byte, from a
   CHECK(names() == Names{"cipher", "huge", "plain", "tag", "text"});
 }
 
+TEST_CASE_METHOD(Folder, "aes draws GCM's IV and puts it first, and cuts the tag, on request", "[tools]") {
+  const Bytes plain = Random(7).bytes(100);
+  write("plain", plain);
+  const std::string options = " --mode gcm --iv-prefix --tag-size 13 --key " + key;
+  const std::string file = output_of(*this, "portakern aes encrypt -i plain" + options);
+  const Bytes iv = bytes_of(file.substr(0, 12));
+  const Sealed expected = openssl_encrypt_gcm(from_hex(key), iv, {}, plain, 13);
+  CHECK(hex_of(bytes_of(file)) == hex_of(iv) + hex_of(expected.text) + hex_of(expected.tag));
+  CHECK(output_of(*this, "portakern aes encrypt -i plain" + options).substr(0, 12) != file.substr(0, 12));
+  write("file", file);
+  const std::string open = "portakern aes decrypt" + options;
+  output_of(*this, open + " -i file | cmp - plain && cat file | " + open + " | cmp - plain");
+  check_fails(*this, "head -c 11 file | " + open, 1, "within its 12-byte IV");
+  check_fails(*this, "head -c 24 file | " + open, 1, "its tag alone has 13");
+  check_fails(*this, open + " --iv 00", 2, "excludes");
+  check_fails(*this, "portakern aes encrypt --mode gcm --iv 00 --tag-size 11 --key " + key, 2, "12 to 16");
+  check_fails(*this, "portakern aes encrypt --mode ctr --iv-prefix --key " + key, 2, "takes no --iv-prefix");
+  check_fails(*this, encrypt + " --tag-size 16", 2, "takes no --tag-size");
+}
+
 TEST_CASE_METHOD(Folder, "aes refuses an IV that is missing, of the wrong length or of no use", "[tools]") {
   const std::string command = "portakern aes encrypt --key " + key + " --mode ";
   check_fails(*this, command + "cbc", 2, "needs --iv");

@@ -120,7 +120,8 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
       "x11.headers x11.blake x11.bmw x11.groestl x11.skein x11.jh x11.keccak x11.luffa x11.shavite x11.simd x11.echo "
       "search.amoveo search.bitcoin search.decimal search.general search.x11 aes128.ecb aes128.ecb.decrypt aes128.ctr "
       "aes128.ctr.bitsliced aes256.xts aes256.xts.decrypt aes256.gcm aes256.gcm.decrypt aes256.gcm.batch "
-      "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable int.add int.add.carry int.mul.20 int.mul.24 "
+      "aes256.gcm.batch.decrypt aes128.ecb.host aes256.ctr.pageable aes256.gcm.32 aes256.gcm.1400 aes256.gcm.call "
+      "int.add int.add.carry int.mul.20 int.mul.24 "
       "int.mul.30 int.div.27 "
       "int.sqrt.27 int.decimal.27 pi.8 pi.9 powmod.256 powmod.384 powmod.1024 powmod.1536 powmod.2048 powmod.4096 "
       "powmod.8192 powmod.2048.few powmod.2048.e65537 powmod.2048.constant mulmod.2048 mulmod.2048.shared invert.256 "
@@ -129,7 +130,8 @@ TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small 
   check_fails(*this, "portakern bench ceiling md5", 2, "no row starts with 'md5'");
 }
 
-TEST_CASE_METHOD(Folder, "the bench sweeps a hash over the sizes of its messages, and powmod over widths and counts",
+TEST_CASE_METHOD(Folder,
+                 "the bench sweeps a hash and GCM over the sizes of messages, and powmod over widths and counts",
                  "[tools]") {
   const std::string bench = "PORTAKERN_MEMORY_LIMIT=4M portakern bench --json --sweep ";
   const auto rows = nlohmann::json::parse(output_of(*this, bench + "sha256"))["rows"];
@@ -141,6 +143,9 @@ TEST_CASE_METHOD(Folder, "the bench sweeps a hash over the sizes of its messages
   REQUIRE(widths.size() == 3);
   CHECK(widths[1]["name"] == "bits.320");
   CHECK(widths[2]["unit"] == "ms");
+  const auto sizes = nlohmann::json::parse(output_of(*this, bench + "gcm --quick batch.65536 column.32"))["rows"];
+  REQUIRE(sizes.size() == 3);
+  CHECK(sizes[2]["name"] == "column.32768");
   check_fails(*this, bench + "md5", 2, "'md5' is no hash function");
 }
 

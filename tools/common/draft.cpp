@@ -42,7 +42,7 @@ Draft::~Draft() {
   remove_when_killed(nullptr);
 }
 
-void Draft::publish() {
+void Draft::publish(bool replaces) {
   // It may replace the only copy of the input, so it reaches the disk first.
   if (fsync(file_.get()) != 0) throw FileError("write", name_);
   if (!is_named_) {
@@ -51,7 +51,12 @@ void Draft::publish() {
     is_named_ =
         linkat(AT_FDCWD, path_through_proc(file_).c_str(), AT_FDCWD, hidden_path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
   }
-  if (!is_named_ || std::rename(hidden_path_.c_str(), target_.c_str()) != 0) throw FileError("write", name_);
+  // An empty file claims the name against any other that has come meanwhile. Not every file system has links.
+  const auto claims_name = [&] {
+    return static_cast<bool>(Descriptor(open(target_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600)));
+  };
+  if (!is_named_ || !(replaces || claims_name()) || std::rename(hidden_path_.c_str(), target_.c_str()) != 0)
+    throw FileError("write", name_);
   is_named_ = false;
 }
 

@@ -22,7 +22,7 @@ class Draft {
   [[nodiscard]] int descriptor() const { return file_.get(); }
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
-  void publish();
+  void publish(bool replaces = true);
 
  private:
   std::filesystem::path target_;

@@ -68,10 +68,10 @@ int open_descriptor(const fs::path& path) {
 
 }  // namespace
 
-Output::Output(const std::string& path, const Input* secret)
-    : name_(path == "-" ? "standard output" : path), file_(stdout, leave_open) {
+Output::Output(const std::string& path, const NewFile& new_file)
+    : name_(path == "-" ? "standard output" : path), replaces_(new_file.replaces), file_(stdout, leave_open) {
   if (path != "-") {
-    Descriptor opened(open_path(path, secret));
+    Descriptor opened(open_path(path, new_file));
     file_ = {opened ? fdopen(opened.get(), "wb") : nullptr, std::fclose};
     if (!file_) throw FileError("write", name_);
     opened.release();
@@ -81,22 +81,25 @@ Output::Output(const std::string& path, const Input* secret)
   was_empty_ = status_of(descriptor()).st_size == 0;
 }
 
-int Output::open_path(const std::string& path, const Input* secret) {
+int Output::open_path(const std::string& path, const NewFile& new_file) {
   const fs::path target = behind_links(path);
   if (names_a_descriptor(target)) return open_descriptor(target);
   const bool exists = access(path.c_str(), W_OK) == 0;
   if (!exists && (errno != ENOENT || path.empty())) return -1;
   old_file_ = regular_file_at(path);
+  if (old_file_ && !replaces_) throw BadArgument(fmt::format("{} is there already, and is not replaced", name_));
   if (exists && !old_file_) return open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC);
-  return fcntl(start_draft(target, secret).descriptor(), F_DUPFD_CLOEXEC, 0);
+  return fcntl(start_draft(target, new_file).descriptor(), F_DUPFD_CLOEXEC, 0);
 }
 
-Draft& Output::start_draft(const fs::path& target, const Input* secret) {
+Draft& Output::start_draft(const fs::path& target, const NewFile& new_file) {
   if (old_file_) {
     Draft& draft = draft_.emplace(target, name_, 0600);
     Permissions::of(name_).give_to(draft.descriptor());
     return draft;
   }
+  if (new_file.is_private) return draft_.emplace(target, name_, 0600);
+  const Input* const secret = new_file.reveals;
   if (secret == nullptr || !regular_file_behind(secret->descriptor())) return draft_.emplace(target, name_, 0666);
   // Only a first try shows which group and ACL the folder gives to a new file.
   const auto source = Permissions::of(secret->descriptor(), secret->name());
@@ -155,7 +158,7 @@ void Output::flush() {
 
 void Output::commit() {
   flush();
-  if (draft_) draft_->publish();
+  if (draft_) draft_->publish(replaces_);
 }
 
 }  // namespace portakern::tools

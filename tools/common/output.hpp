@@ -14,6 +14,14 @@
 
 namespace portakern::tools {
 
+/// Who may use an output file that is new, and whether it must be.
+struct NewFile {
+  /// A file whose content the output reveals. A new one is open to no more users than that is.
+  const Input* reveals = nullptr;
+  bool is_private = false;  ///< For its owner only.
+  bool replaces = true;
+};
+
 /// Where a command's results go. Every fault of the file is a FileError.
 ///
 /// A regular file is written as a draft, so it appears whole or not at all, and may be the input too. It gets the
@@ -24,9 +32,8 @@ class Output {
   /// Whether a command writes no byte before it has read the one at the same place.
   enum class Pace { any, behind_input };
 
-  /// Make it before a device is opened, whose driver has descriptors of its own. Where the output reveals what a file
-  /// holds, name that as `secret`: a new file is then open to no more users than it is.
-  explicit Output(const std::string& path, const Input* secret = nullptr);
+  /// Make it before a device is opened, whose driver has descriptors of its own.
+  explicit Output(const std::string& path, const NewFile& new_file = {});
 
   /// Throws BadArgument if this is the key's file.
   void protect_key(const Input& key) const;
@@ -53,13 +60,14 @@ class Output {
 
  private:
   /// Returns a descriptor of the caller's own, or -1 and sets errno.
-  int open_path(const std::string& path, const Input* secret);
-  Draft& start_draft(const std::filesystem::path& target, const Input* secret);
+  int open_path(const std::string& path, const NewFile& new_file);
+  Draft& start_draft(const std::filesystem::path& target, const NewFile& new_file);
   [[nodiscard]] bool is_file_of(const Input& input) const;
 
   std::string name_;
   std::optional<FileId> old_file_;  // The regular file that is written into or replaced.
   bool was_empty_ = false;
+  bool replaces_;
   std::optional<Draft> draft_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };

@@ -78,6 +78,22 @@ struct MineOptions {
 };
 int run_mine(const MineOptions& options);
 
+struct KeygenOptions {
+  std::string output;
+};
+int run_keygen(const KeygenOptions& options);
+
+struct FileCipherOptions {
+  std::string device;
+  std::optional<std::string> key_file;
+  std::optional<std::string> passphrase_file;
+  bool constant_time = false;
+  std::string input = "-";
+  std::string output = "-";
+};
+int run_encrypt(const FileCipherOptions& options);
+int run_decrypt(const FileCipherOptions& options);
+
 struct AesOptions {
   std::string device;
   std::string direction;
@@ -86,7 +102,9 @@ struct AesOptions {
   std::optional<std::string> key_file;
   bool raw_key = false;
   std::optional<std::string> iv;
+  bool iv_prefix = false;
   std::optional<std::string> aad;
+  std::optional<std::string> tag_size;
   std::optional<std::string> sector_size;
   std::optional<std::string> first_sector;
   std::optional<std::string> sector_step;

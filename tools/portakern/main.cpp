@@ -15,7 +15,7 @@ void add_command(CLI::App& app, int& status, const std::string& name, const std:
   CLI::App& command = *app.add_subcommand(name, summary);
   command.footer("Example:\n  portakern " + name + " " + example);
   declare(command, *options);
-  add_device_option(command, options->device);
+  if constexpr (requires { options->device; }) add_device_option(command, options->device);
   command.callback([options, run, &status] { status = run(*options); });
 }
 
@@ -68,6 +68,27 @@ void declare_mine(CLI::App& command, MineOptions& options) {
   add("--shares", options.shares, "N", "Stop after this many are accepted");
 }
 
+template <class Options>
+void add_cipher_options(CLI::App& command, Options& options) {
+  command.add_flag("--constant-time", options.constant_time, "Look up no table, on any device");
+  command.add_option("-i,--input", options.input, "Default: standard input")->type_name("FILE");
+  command.add_option("-o,--output", options.output, "Default: standard output. It may be the input")->type_name("FILE");
+}
+
+void declare_keygen(CLI::App& command, KeygenOptions& options) {
+  command.add_option("-o,--output", options.output, "A new file, for its owner only")->type_name("FILE")->required();
+}
+
+void declare_file_cipher(CLI::App& command, FileCipherOptions& options) {
+  auto* key = command.add_option("--key-file", options.key_file, "A key from keygen")->type_name("FILE");
+  command
+      .add_option("--passphrase-file", options.passphrase_file,
+                  "A passphrase on its first line. With neither option, one is asked for")
+      ->type_name("FILE")
+      ->excludes(key);
+  add_cipher_options(command, options);
+}
+
 void declare_aes(CLI::App& command, AesOptions& options) {
   command.add_option("DIRECTION", options.direction)->check(CLI::IsMember({"encrypt", "decrypt"}))->required();
   command.add_option("--mode", options.mode)->check(CLI::IsMember({"ecb", "cbc", "ctr", "xts", "gcm"}))->required();
@@ -79,15 +100,17 @@ void declare_aes(CLI::App& command, AesOptions& options) {
   command.add_flag("--raw-key", options.raw_key, "The key file holds the bytes themselves")->needs(file);
   command.add_option("--iv", options.iv, "16 bytes for CBC and CTR, best 12 for GCM. Never use one twice")
       ->type_name("HEX");
+  command
+      .add_flag("--iv-prefix", options.iv_prefix, "GCM: a 12-byte IV stands before the ciphertext; encrypt draws it")
+      ->excludes("--iv");
+  command.add_option("--tag-size", options.tag_size, "GCM: 12 to 16 bytes; default 16")->type_name("N");
   command.add_flag("--no-pad", options.no_pad, "ECB and CBC: use no PKCS#7 padding");
   command.add_option("--aad", options.aad, "GCM: data that the tag covers too")->type_name("HEX");
   command.add_option("--sector-size", options.sector_size, "XTS: default 512")->type_name("N");
   command.add_option("--first-sector", options.first_sector, "XTS: default 0")->type_name("N");
   command.add_option("--sector-step", options.sector_step, "XTS: what the tweak grows by for each sector; default 1")
       ->type_name("N");
-  command.add_flag("--constant-time", options.constant_time, "Look up no table, on any device");
-  command.add_option("-i,--input", options.input, "Default: standard input")->type_name("FILE");
-  command.add_option("-o,--output", options.output, "Default: standard output. It may be the input")->type_name("FILE");
+  add_cipher_options(command, options);
 }
 
 void declare_calc(CLI::App& command, CalcOptions& options) {
@@ -118,7 +141,7 @@ void declare_bench(CLI::App& command, BenchOptions& options) {
   command
       .add_option(
           "--sweep", options.sweep,
-          "In place of the usual rows, hash 1 GiB as messages of each size; or, for powmod, sweep widths and counts")
+          "In place of the usual rows, sweep a hash or gcm over sizes of message, or powmod over widths and counts")
       ->type_name("ALGO");
   command.add_option("ROW-PREFIX", options.prefixes, "Run only the rows whose names start so")->type_name("");
 }
@@ -135,7 +158,12 @@ int run(int argc, char** argv) {
               declare_search, run_search);
   add_command(app, status, "mine", "Mine on a Stratum pool, or mine Amoveo",
               "--url stratum+tcp://localhost:3333 -a x11 --user NAME", declare_mine, run_mine);
-  add_command(app, status, "aes", "Encrypt or decrypt a file",
+  add_command(app, status, "keygen", "Make a key for encrypt", "-o backup.key", declare_keygen, run_keygen);
+  add_command(app, status, "encrypt", "Encrypt a file with a key or a passphrase",
+              "--key-file backup.key -i backup.tar -o backup.tar.enc", declare_file_cipher, run_encrypt);
+  add_command(app, status, "decrypt", "Decrypt what encrypt wrote",
+              "--key-file backup.key -i backup.tar.enc -o backup.tar", declare_file_cipher, run_decrypt);
+  add_command(app, status, "aes", "Encrypt or decrypt in one AES mode, for other tools' formats",
               "encrypt --mode gcm --key-file key.hex --iv $(cat iv.hex) -i data -o data.aes", declare_aes, run_aes);
   add_command(app, status, "calc", "Calculate with big integers", "pow 3 1000", declare_calc, run_calc);
   add_command(app, status, "pi", "Print decimals of pi", "1e6 -o pi.txt", declare_pi, run_pi);

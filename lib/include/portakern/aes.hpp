@@ -40,7 +40,7 @@ class Aes {
   void decrypt_ecb(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const;
   void decrypt_ecb(std::span<const std::uint8_t> in, std::span<std::uint8_t> out) const;
 
-  /// CBC encryption is serial, so one core of the host does it, slowly. The form on views waits too.
+  /// CBC encryption is serial, so one core of the host does it. The form on views waits too.
   void encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in,
                    const View<std::uint8_t>& out) const;
   void encrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,

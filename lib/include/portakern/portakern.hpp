@@ -3,6 +3,7 @@
 // The whole library, but for the opt-in <portakern/opencl.hpp> and <portakern/cuda.hpp>.
 
 #include <portakern/aes.hpp>
+#include <portakern/aes_column.hpp>
 #include <portakern/aes_gcm.hpp>
 #include <portakern/aes_stream.hpp>
 #include <portakern/cubehash.hpp>
@@ -11,9 +12,11 @@
 #include <portakern/integer.hpp>
 #include <portakern/limbs.hpp>
 #include <portakern/merkle.hpp>
+#include <portakern/messages.hpp>
 #include <portakern/modular.hpp>
 #include <portakern/pi.hpp>
 #include <portakern/prepare.hpp>
+#include <portakern/sealed_stream.hpp>
 #include <portakern/search.hpp>
 #include <portakern/short_integer.hpp>
 #include <portakern/x11.hpp>

@@ -43,10 +43,13 @@ std::string line_for(const Row& row, const nlohmann::ordered_json& result) {
 }  // namespace
 
 int run_bench(const BenchOptions& options) {
-  const bool sweeps_hash = options.sweep && *options.sweep != "powmod";
-  const auto swept = sweeps_hash ? std::optional(HashFunction::parse(*options.sweep)) : std::nullopt;
+  const std::vector<Row> listed = !options.sweep              ? all_rows()
+                                  : options.sweep == "powmod" ? powmod_sweep_rows()
+                                  : options.sweep == "gcm"    ? gcm_sweep_rows()
+                                                              : std::vector<Row>();
+  const auto swept = listed.empty() ? std::optional(HashFunction::parse(options.sweep.value_or(""))) : std::nullopt;
   std::vector<Row> rows;
-  if (!swept) rows = chosen_rows(options.sweep ? powmod_sweep_rows() : all_rows(), options.prefixes);
+  if (!swept) rows = chosen_rows(listed, options.prefixes);
   const Device device = open_chosen_device(options.device);
   if (swept) rows = chosen_rows(sweep_rows(Harness(device, options.quick), *swept), options.prefixes);
   const DeviceInfo& info = device.info();

@@ -63,11 +63,13 @@ std::vector<Row> ceiling_rows();
 std::vector<Row> hash_rows();
 std::vector<Row> search_rows();
 std::vector<Row> aes_rows();
+std::vector<Row> short_gcm_rows();
 std::vector<Row> integer_rows();
 std::vector<Row> modular_rows();
 
 /// These are not among all_rows(). They hold their input, which this makes.
 std::vector<Row> sweep_rows(const Harness& harness, const HashFunction& function);
 std::vector<Row> powmod_sweep_rows();
+std::vector<Row> gcm_sweep_rows();
 
 }  // namespace portakern::tools

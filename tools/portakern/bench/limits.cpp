@@ -82,6 +82,9 @@ std::optional<Limit> limit_of(std::string_view row, double size, const Device& d
       {"aes128.ctr.bitsliced", size / 16 * aes_operations(false, 10, true)},
       {"aes256.xts", size / 16 * aes_operations(table, 14, false)},
       {"aes256.gcm", size / 16 * (aes_operations(table, 14, true) + ghash_block)},
+      // A short message has a block more of each, for its tag.
+      {"aes256.gcm.32", size * 3 * (aes_operations(table, 14, true) + ghash_block)},
+      {"aes256.gcm.1400", size / 1400 * 89 * (aes_operations(table, 14, true) + ghash_block)},
       {"int.mul", product_operations(size)},
       {"int.div", 5 * product_operations(size)},
       {"int.sqrt", 2.5 * product_operations(size)},

@@ -10,7 +10,8 @@ namespace portakern::tools {
 
 std::vector<Row> all_rows() {
   std::vector<Row> rows;
-  for (const auto& family : {ceiling_rows(), hash_rows(), search_rows(), aes_rows(), integer_rows(), modular_rows()}) {
+  for (const auto& family :
+       {ceiling_rows(), hash_rows(), search_rows(), aes_rows(), short_gcm_rows(), integer_rows(), modular_rows()}) {
     rows.insert(rows.end(), family.begin(), family.end());
   }
   return rows;

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "lib/hash/batch.hpp"
+#include "lib/messages/layout.hpp"
 
 namespace portakern {
 
@@ -25,7 +25,7 @@ void check_validity(std::size_t bytes, std::size_t offset, std::size_t messages)
 }
 
 template <class Parts>
-core::HashLayout layout_from(const HashPlan& plan, const Parts& messages, std::uint64_t base) {
+core::HashLayout layout_from(const Parts& messages, std::uint64_t base, bool takes_bits) {
   const MessageShape& shape = messages.shape;
   // Read without its sign, a negative offset is past this.
   const std::uint64_t greatest = shape.signed_offsets && shape.offset_size == 4
@@ -39,7 +39,7 @@ core::HashLayout layout_from(const HashPlan& plan, const Parts& messages, std::u
           .first_validity_bit = shape.first_validity_bit,
           .offset_words = static_cast<std::uint32_t>(shape.offset_size / 4),
           .has_bit_lengths = messages.bit_lengths.empty() ? 0U : 1U,
-          .whole_bytes_only = plan.kind->takes_bits ? 0U : 1U,
+          .whole_bytes_only = takes_bits ? 0U : 1U,
           .has_validity = messages.validity.empty() ? 0U : 1U};
 }
 
@@ -88,13 +88,12 @@ HostMessages HostMessages::with_validity(std::span<const std::uint8_t> bits, std
   return nullable;
 }
 
-core::HashLayout detail::layout_of(const HashPlan& plan, const Messages::Parts& messages) {
-  return layout_from(plan, messages, messages.base);
+core::HashLayout detail::layout_of(const Messages::Parts& messages, bool takes_bits) {
+  return layout_from(messages, messages.base, takes_bits);
 }
 
-core::HashLayout detail::layout_of(const HashPlan& plan, const HostMessages::Parts& messages) {
-  return layout_from(plan, messages, 0);
-}
+HostMessageReader::HostMessageReader(const HostMessages::Parts& messages, bool takes_bits)
+    : messages_(messages), layout_(layout_from(messages, 0, takes_bits)) {}
 
 void detail::refuse_message(const core::HashLayout& layout, std::size_t index) {
   std::string causes;
@@ -107,13 +106,6 @@ void detail::refuse_message(const core::HashLayout& layout, std::size_t index) {
     if (layout.whole_bytes_only != 0) causes += ", or no multiple of 8, as this hash needs";
   }
   throw BadArgument(fmt::format("item {} of the batch is bad: {}", index, causes));
-}
-
-void detail::check_digests_size(const HashFunction& function, std::size_t count, std::size_t size) {
-  if (size != bytes_of(count, function.digest_size())) {
-    throw BadArgument(fmt::format("the output has {} bytes, but {} digests of {} take {}", size, count, function.name(),
-                                  count * function.digest_size()));
-  }
 }
 
 }  // namespace portakern

@@ -1,4 +1,5 @@
-#include <algorithm>
+// `aes`: one mode, in other tools' formats.
+
 #include <deque>
 #include <optional>
 
@@ -9,32 +10,17 @@
 #include <portakern/hash.hpp>
 
 #include "tools/common/exit_status.hpp"
-#include "tools/common/input.hpp"
-#include "tools/common/output.hpp"
-#include "tools/common/terminal.hpp"
 #include "tools/common/text.hpp"
+#include "tools/portakern/cipher/pieces.hpp"
+#include "tools/portakern/cipher/secret.hpp"
 #include "tools/portakern/commands.hpp"
 
 namespace portakern::tools {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-using Piece = std::span<std::uint8_t>;
 
-constexpr std::size_t largest_piece = std::size_t{32} << 20;
-constexpr std::size_t largest_key_file = 4096;
-constexpr std::size_t tag_size = 16;
-
-[[noreturn]] void refuse_shared_input() {
-  throw BadArgument("the key and the data cannot both come from standard input; give -i FILE");
-}
-
-std::optional<Input> open_key_file(const AesOptions& options) {
-  if (options.key) return std::nullopt;
-  if (!options.key_file) throw BadArgument("give the key with --key or --key-file");
-  if (*options.key_file == "-" && options.input == "-") refuse_shared_input();
-  return Input(*options.key_file);
-}
+constexpr std::size_t prefix_iv_size = 12;
 
 Bytes read_key(const AesOptions& options, std::optional<Input>& key_file) {
   if (!key_file) return naming("--key", [&] { return parse_hex(options.key.value_or("")); });
@@ -53,20 +39,28 @@ Bytes read_key(const AesOptions& options, std::optional<Input>& key_file) {
 void check_options_fit_mode(const AesOptions& options) {
   const std::string& mode = options.mode;
   const bool has_iv = mode != "ecb" && mode != "xts";
-  if (has_iv && !options.iv) {
+  const auto refuse = [&](std::string_view option) {
+    throw BadArgument(fmt::format("--mode {} takes no {}", mode, option));
+  };
+  if (mode != "gcm" && options.iv_prefix) refuse("--iv-prefix");
+  if (has_iv && !options.iv && !options.iv_prefix) {
     if (options.direction == "decrypt")
       throw BadArgument(fmt::format("--mode {} needs --iv: the one that encrypted the file, in hex", mode));
     throw BadArgument(
         fmt::format("--mode {} needs --iv: {} random bytes in hex, new for each file", mode, mode == "gcm" ? 12 : 16));
   }
-  const auto refuse = [&](std::string_view option) {
-    throw BadArgument(fmt::format("--mode {} takes no {}", mode, option));
-  };
   if (!has_iv && options.iv) refuse("--iv");
   if (mode != "gcm" && options.aad) refuse("--aad");
+  if (mode != "gcm" && options.tag_size) refuse("--tag-size");
   if (mode != "xts" && (options.sector_size || options.first_sector || options.sector_step)) {
     refuse("--sector-size, --first-sector or --sector-step");
   }
+}
+
+std::size_t parse_tag_size(const std::string& text) {
+  const std::uint64_t size = parse_count(text);
+  if (size < 12 || size > 16) throw BadArgument(fmt::format("GCM's tag has 12 to 16 bytes, and not {}", size));
+  return size;
 }
 
 struct Settings {
@@ -74,6 +68,8 @@ struct Settings {
       : key(read_key(options, key_file)),
         iv(naming("--iv", [&] { return parse_hex(options.iv.value_or("")); })),
         aad(naming("--aad", [&] { return parse_hex(options.aad.value_or("")); })),
+        iv_prefix(options.iv_prefix),
+        tag_size(naming("--tag-size", [&] { return parse_tag_size(options.tag_size.value_or("16")); })),
         sectors{naming("--sector-size", [&] { return parse_count(options.sector_size.value_or("512")); }),
                 naming("--first-sector", [&] { return parse_count(options.first_sector.value_or("0")); }),
                 naming("--sector-step", [&] { return parse_count(options.sector_step.value_or("1")); })},
@@ -84,57 +80,20 @@ struct Settings {
   Bytes key;
   Bytes iv;
   Bytes aad;
+  bool iv_prefix;
+  std::size_t tag_size;
   Sectors sectors;
   Direction direction;
   Padding padding;
   Timing timing;
 };
 
-// No mode but GCM could tell that such a file decrypts to garbage. The second mark is the first in base64.
-void refuse_password_file(const Input& input, Piece start) {
-  const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
-  if (text.starts_with("Salted__") || text.starts_with("U2FsdGVkX1")) {
-    throw BadArgument(fmt::format(
-        "OpenSSL made {} from a password, and not from a key; decrypt it with `openssl enc -d`", input.name()));
-  }
+// No mode but GCM could tell that such a file decrypts to garbage.
+void refuse_other_formats(const Input& input, Piece start) {
+  refuse_openssl_password_file(input, start);
+  if (starts_as_our_file(start))
+    throw BadArgument(fmt::format("`portakern encrypt` wrote {}; open it with `portakern decrypt`", input.name()));
 }
-
-// Reads an input in pinned pieces, and shows the progress.
-class Reader {
- public:
-  // Pinning costs time, so a small file gets a small piece.
-  Reader(const Device& device, const Input& input, Direction direction, double passes = 1)
-      : buffer_(device.allocate_pinned<std::uint8_t>(input.size() == 0 ? largest_piece
-                                                                       : std::min(input.size() + 4096, largest_piece))),
-        progress_(device, "B"),
-        direction_(direction),
-        total_(passes * static_cast<double>(input.size())) {}
-
-  [[nodiscard]] std::size_t piece_size() const { return buffer_.size(); }
-
-  /// Passes all but the last `kept` bytes to `take`, and returns those, or as many as there are.
-  Bytes read(Input& input, std::size_t kept, const std::function<void(Piece)>& take) {
-    Bytes last;
-    for (;;) {
-      std::ranges::copy(last, buffer_.begin());
-      const std::size_t count = input.read(Piece(buffer_).subspan(last.size()));
-      if (count == 0) return last;
-      const Piece bytes = Piece(buffer_).first(last.size() + count);
-      if (done_ == 0 && direction_ == Direction::decrypt) refuse_password_file(input, bytes);
-      const Piece end = bytes.last(std::min(kept, bytes.size()));
-      last.assign(end.begin(), end.end());
-      take(bytes.first(bytes.size() - end.size()));
-      progress_.show(done_ += static_cast<double>(count), total_);
-    }
-  }
-
- private:
-  PinnedBuffer<std::uint8_t> buffer_;
-  ProgressLine progress_;
-  Direction direction_;
-  double total_;
-  double done_ = 0;
-};
 
 AesStream stream_for(const Device& device, std::string_view mode, const Settings& settings) {
   if (mode == "xts")
@@ -147,10 +106,10 @@ AesStream stream_for(const Device& device, std::string_view mode, const Settings
 
 void run_stream(const Device& device, std::string_view mode, const Settings& settings, Input& input, Output& output) {
   AesStream stream = stream_for(device, mode, settings);
-  Reader reader(device, input, settings.direction);
-  const auto out = device.allocate_pinned<std::uint8_t>(reader.piece_size() + settings.sectors.size);
-  reader.read(input, 0, [&](Piece piece) { output.write(Piece(out).first(stream.update(piece, out))); });
-  output.write(Piece(out).first(stream.finish(out)));
+  PieceReader reader(device, input);
+  if (settings.direction == Direction::decrypt)
+    reader.inspect_start = [&](Piece start) { refuse_other_formats(input, start); };
+  pass_through(device, stream, reader, reader.piece_size() + settings.sectors.size, input, output);
 }
 
 void check_gcm_fits(const Input& input, std::size_t extra) {
@@ -162,12 +121,18 @@ void check_gcm_fits(const Input& input, std::size_t extra) {
 
 void encrypt_with_tag(const Aes& aes, const Settings& settings, Input& input, Output& output) {
   check_gcm_fits(input, 0);
-  GcmEncryptor encryptor(aes, settings.iv, settings.aad);
-  Reader(aes.device(), input, Direction::encrypt).read(input, 0, [&](Piece piece) {
+  Bytes iv = settings.iv;
+  if (settings.iv_prefix) {
+    iv.resize(prefix_iv_size);
+    draw_random(iv);
+  }
+  GcmEncryptor encryptor(aes, iv, settings.aad);
+  if (settings.iv_prefix) output.write(iv);
+  PieceReader(aes.device(), input).read(input, 0, [&](Piece piece) {
     encryptor.update(piece, piece);
     output.write(piece);
   });
-  Bytes tag(tag_size);
+  Bytes tag(settings.tag_size);
   encryptor.finish(tag);
   output.write(tag);
 }
@@ -184,10 +149,19 @@ Bytes fingerprint_of(const Device& device, Piece piece) {
   return hasher.update(piece.subspan(parts * part_size)).finish();
 }
 
+Bytes read_iv_prefix(Input& input) {
+  Bytes iv(prefix_iv_size);
+  if (input.read(iv) < iv.size()) throw AuthenticationFailed("the ciphertext is cut: it ends within its 12-byte IV");
+  refuse_other_formats(input, iv);
+  return iv;
+}
+
 void verify_and_decrypt(const Aes& aes, const Settings& settings, Input& input, Output& output) {
-  check_gcm_fits(input, tag_size);
-  GcmDecryptor decryptor(aes, settings.iv, settings.aad);
-  Reader reader(aes.device(), input, Direction::decrypt, 2);
+  const std::size_t tag_size = settings.tag_size;
+  check_gcm_fits(input, tag_size + (settings.iv_prefix ? prefix_iv_size : 0));
+  GcmDecryptor decryptor(aes, settings.iv_prefix ? read_iv_prefix(input) : settings.iv, settings.aad);
+  PieceReader reader(aes.device(), input, 2);
+  if (!settings.iv_prefix) reader.inspect_start = [&](Piece start) { refuse_other_formats(input, start); };
   input.prepare_second_pass();
   // The decryptor finds a change only at the end, which is too late for an output that cannot be taken back.
   const bool checks_pieces = input.rereads_in_place() && !output.is_draft();
@@ -198,7 +172,7 @@ void verify_and_decrypt(const Aes& aes, const Settings& settings, Input& input, 
   });
   if (tag.size() < tag_size) {
     throw AuthenticationFailed(
-        fmt::format("the ciphertext is cut: it has {} bytes, and its tag alone has 16", tag.size()));
+        fmt::format("the ciphertext is cut: it has {} bytes, and its tag alone has {}", tag.size(), tag_size));
   }
   decryptor.verify(tag);
   input.start_second_pass();
@@ -219,14 +193,15 @@ void verify_and_decrypt(const Aes& aes, const Settings& settings, Input& input, 
 
 int run_aes(const AesOptions& options) {
   check_options_fit_mode(options);
-  std::optional<Input> key_file = open_key_file(options);
-  const Settings settings(options, key_file);
+  if (!options.key && !options.key_file) throw BadArgument("give the key with --key or --key-file");
   Input input(options.input);
-  if (key_file && are_one_pipe(key_file->descriptor(), input.descriptor())) refuse_shared_input();
+  std::optional<Input> key_file;
+  if (options.key_file) key_file = open_secret_file(*options.key_file, input);
+  const Settings settings(options, key_file);
   const bool encrypts = settings.direction == Direction::encrypt;
-  Output output(options.output, encrypts ? nullptr : &input);
+  Output output(options.output, {.reveals = encrypts ? nullptr : &input});
   if (key_file) output.protect_key(*key_file);
-  output.protect_input(input, Output::Pace::behind_input);
+  output.protect_input(input, encrypts && settings.iv_prefix ? Output::Pace::any : Output::Pace::behind_input);
   const Device device = open_chosen_device(options.device);
   if (options.mode == "gcm") {
     const auto run = encrypts ? encrypt_with_tag : verify_and_decrypt;
@@ -234,10 +209,7 @@ int run_aes(const AesOptions& options) {
   } else {
     run_stream(device, options.mode, settings, input, output);
   }
-  if (encrypts && output.leaves_a_link_to(input)) {
-    complain(fmt::format("warning: {} has another hard link, under which the plaintext stays", options.output));
-  }
-  output.commit();
+  encrypts ? commit_ciphertext(input, output, options.output) : output.commit();
   return done;
 }
 
