@@ -142,6 +142,7 @@ TEST_CASE_METHOD(Keyed, "a key or a passphrase is read as people save it, or the
     check_fails(*this, open, status, message);
   };
   refuses("an old passphrase \r\n", 1, "ends with a blank");
+  refuses("an old\xc2\xa0passphrase", 1, "not ASCII");
   refuses("\nan old passphrase", 2, "first line of words is empty");
   refuses(
       "\xff\xfe"

@@ -1,5 +1,6 @@
 // keygen, encrypt and decrypt.
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -38,15 +39,26 @@ class KeySource {
   }
 
   [[nodiscard]] std::vector<std::uint8_t> key_for(const FileHeader& header, bool is_new) {
-    if (!file_) return key_of_passphrase(ask_passphrase(is_new), header);
-    if (kind_ == SecretKind::passphrase) return key_of_passphrase(read_passphrase(*file_), header);
+    if (kind_ == SecretKind::passphrase) {
+      const std::string passphrase = file_ ? read_passphrase(*file_) : ask_passphrase(is_new);
+      is_ascii_ = std::ranges::all_of(passphrase, [](unsigned char byte) { return byte < 0x80; });
+      return key_of_passphrase(passphrase, header);
+    }
     const std::string text = file_->read_text(largest_key_file);
     return naming(file_->name() + " (a key in hex, as `portakern keygen` writes it)",
                   [&] { return parse_hex(text, stream_key_size); });
   }
 
+  [[nodiscard]] std::string explain(const AuthenticationFailed& failure, const Input& input) const {
+    return fmt::format(
+        "cannot decrypt {}{}: {}{}", input.name(), kind_ == SecretKind::key ? "" : " with the key of this passphrase",
+        failure.what(),
+        is_ascii_ ? "" : ". The passphrase is not ASCII: letters that look alike may differ in their bytes");
+  }
+
  private:
   SecretKind kind_;
+  bool is_ascii_ = true;
   std::optional<Input> file_;
 };
 
@@ -94,9 +106,7 @@ int run_decrypt(const FileCipherOptions& options) {
   try {
     run_stream<StreamOpener>(open_chosen_device(options.device), options, key, header, input, output);
   } catch (const AuthenticationFailed& failure) {
-    throw AuthenticationFailed(fmt::format("cannot decrypt {}{}: {}", input.name(),
-                                           header.kind == SecretKind::key ? "" : " with the key of this passphrase",
-                                           failure.what()));
+    throw AuthenticationFailed(source.explain(failure, input));
   }
   output.commit();
   return done;
