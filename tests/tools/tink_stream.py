@@ -18,11 +18,11 @@ HEADER_SIZE = 32
 
 
 class KeptBytes(io.BytesIO):
-    def close(self):
+    def close(self) -> None:
         """Tink closes what it has written to, which would drop the bytes."""
 
 
-def cipher_for(header, secret):
+def cipher_for(header: bytes, secret: str) -> streaming_aead.StreamingAead:
     if header[11] == 1:
         key = bytes.fromhex(secret)
     else:
@@ -37,7 +37,7 @@ def cipher_for(header, secret):
     return handle.primitive(streaming_aead.StreamingAead)
 
 
-def encrypt(kind, secret, plain):
+def encrypt(kind: str, secret: str, plain: bytes) -> bytes:
     rest = bytes([1]) + bytes(20) if kind == "key" else bytes([2, 10, 3, 2, 0]) + os.urandom(16)
     header = b"portakern\0\1" + rest
     sealed = KeptBytes()
@@ -46,13 +46,13 @@ def encrypt(kind, secret, plain):
     return header + sealed.getvalue()
 
 
-def decrypt(secret, file):
+def decrypt(secret: str, file: bytes) -> bytes:
     header = file[:HEADER_SIZE]
     with cipher_for(header, secret).new_decrypting_stream(io.BytesIO(file[HEADER_SIZE:]), header) as stream:
         return stream.read()
 
 
-def main(direction, kind, secret_file, *inputs):
+def main(direction: str, kind: str, secret_file: str, *inputs: str) -> None:
     streaming_aead.register()
     secret = Path(secret_file).read_text(encoding="utf-8").splitlines()[0]
     for name in inputs:

@@ -10,7 +10,7 @@ import sys
 import termios
 
 
-def main(command, *lines):
+def main(command: str, *lines: str) -> None:
     child, terminal = pty.fork()
     if child == 0:
         os.execvp("bash", ["bash", "-c", command])
