@@ -18,7 +18,7 @@ bool overlap(const Extent& a, const Extent& b) {
 }  // namespace
 
 std::size_t bytes_of(std::size_t count, std::size_t element_size) {
-  if (count > std::numeric_limits<std::size_t>::max() / element_size) {
+  if (element_size != 0 && count > std::numeric_limits<std::size_t>::max() / element_size) {
     throw LimitExceeded(fmt::format("{} elements of {} bytes are more than 2^64 bytes", count, element_size));
   }
   return count * element_size;
