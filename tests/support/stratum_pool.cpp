@@ -98,7 +98,7 @@ Json StratumPool::random_job(const std::string& id, bool voids_older_jobs) {
 
 void StratumPool::notify(const Json& job) {
   if (job[8] == true) jobs_.clear();
-  jobs_[job[0]] = {job, extra_nonce, own_size, difficulty};
+  jobs_[job[0]] = {job.get<std::vector<Json>>(), extra_nonce, own_size, difficulty};
   call("mining.notify", job);
 }
 
@@ -107,7 +107,7 @@ StratumPool::Verdict StratumPool::judge(const Json& params) {
   if (params[0] != user) return unauthorized;
   if (!jobs_.contains(params[1])) return stale;
   const Terms& terms = jobs_.at(params[1]);
-  const Json& job = terms.job;
+  const std::vector<Json>& job = terms.job;
   if (!is_hex(params[2], terms.own_size) || !is_hex(params[3], 4) || !is_hex(params[4], 4)) return malformed;
   const auto text = [](const Json& value) { return value.get<std::string>(); };
   const auto time_of = [&](const Json& value) { return std::stoul(text(value), nullptr, 16); };

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -62,7 +63,7 @@ class StratumPool : public LineServer {
 
  private:
   struct Terms {
-    Json job;
+    std::vector<Json> job;
     std::string extra_nonce;
     std::size_t own_size;
     double difficulty;

@@ -118,12 +118,13 @@ Message request_of(const std::string& method, const json& params, const json& id
 Answer answer_of(std::uint64_t id, const json& result, const json& error) {
   const json& code = error.is_object() ? field(error, "code") : item(error, 0);
   const json& text = error.is_object() ? field(error, "message") : error.is_array() ? item(error, 1) : error;
+  const auto has_code = [&](ErrorCode known) { return code == known; };
   Answer answer;
   answer.id = id;
   answer.is_yes = result == true && error.is_null();
   if (text.is_string()) answer.reason = text;
-  answer.says_stale = code == stale_job || lower_case(answer.reason).find("stale") != std::string::npos;
-  answer.says_logged_out = code == unauthorized || code == not_subscribed;
+  answer.says_stale = has_code(stale_job) || lower_case(answer.reason).find("stale") != std::string::npos;
+  answer.says_logged_out = has_code(unauthorized) || has_code(not_subscribed);
   if (result.is_array() && result.size() >= 3) answer.extra_nonce = extra_nonce_of(result[1], result[2]);
   return answer;
 }
