@@ -111,8 +111,8 @@ bool gives_known_answer(const Program& program) {
 GcmSizes sizes_of(const Messages::Parts& values, const Messages::Parts& aad, bool seals, std::size_t out_size) {
   const std::size_t count = values.shape.count;
   const std::size_t in_mean = most_bytes_of(values) / count;
-  const std::size_t mean = seals ? std::min(in_mean, core::column_output_size(false, out_size / count))
-                                 : std::min(core::column_output_size(false, in_mean), out_size / count);
+  const std::size_t mean = seals ? std::min<std::size_t>(in_mean, core::column_output_size(false, out_size / count))
+                                 : std::min<std::size_t>(core::column_output_size(false, in_mean), out_size / count);
   const std::size_t longest = layout_of(values, false).longest;
   return {mean + most_bytes_of(aad) / count,
           (seals ? longest : core::column_output_size(false, longest)) + layout_of(aad, false).longest};

@@ -44,7 +44,7 @@ class PathWriter {
       climb(low, high, first, left);
       const auto rest = after_.subspan((middle - first_after_) * chunk_bytes);
       add(HashText::blake3_join_right_sibling,
-          blake3_node_of(plan_, middle, rest.first(std::min(rest.size(), (count - left) * chunk_bytes))));
+          blake3_node_of(plan_, middle, rest.first(std::min<std::size_t>(rest.size(), (count - left) * chunk_bytes))));
     } else if (low >= middle) {
       climb(low, high, middle, count - left);
       add(HashText::blake3_join_left_sibling, blake3_stacked_node(state_, first));
@@ -75,7 +75,7 @@ HashPlan fix_constant_chunks(const HashPlan& plan, const HashState& start, std::
                              std::size_t varying) {
   const std::uint64_t before = start.bits_with(0) / 8;
   const std::uint64_t high = (before + varying - 1) / chunk_bytes;
-  const std::size_t kept = std::min(rest.size(), (high + 1) * chunk_bytes - before);
+  const std::size_t kept = std::min<std::size_t>(rest.size(), (high + 1) * chunk_bytes - before);
   PathWriter path(plan, start.words(), high + 1, std::span(rest).subspan(kept));
   path.climb(start.blocks() / core::blake3_chunk_blocks, high, 0, divide_up(before + rest.size(), chunk_bytes));
   rest.resize(kept);
