@@ -11,6 +11,7 @@ option(PORTAKERN_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(PORTAKERN_TESTS "Build the tests and the examples" ${portakern_can_test})
 option(PORTAKERN_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(PORTAKERN_WERROR "Treat warnings as errors" OFF)
+option(PORTAKERN_PRECOMPILE "Precompile common headers, which is faster but hides a missing #include" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -36,6 +37,14 @@ function(portakern_own_target target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                                              $<$<BOOL:${PORTAKERN_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# For a target of many files. More headers may follow.
+function(portakern_precompile target)
+  if(PORTAKERN_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory>
+                                                <optional> <span> <string> <vector> <fmt/format.h> ${ARGN})
   endif()
 endfunction()
 

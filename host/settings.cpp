@@ -12,7 +12,7 @@ namespace portakern::detail {
 namespace {
 
 std::filesystem::path find_cache_folder() {
-  if (const auto chosen = environment("PORTAKERN_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (auto chosen = environment("PORTAKERN_CACHE_DIR"); !chosen.empty()) return chosen;
   // The XDG specification says to ignore a relative path.
   if (const std::filesystem::path xdg = environment("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "portakern";
   if (const std::filesystem::path home = environment("HOME"); home.is_absolute()) return home / ".cache" / "portakern";

@@ -60,6 +60,7 @@ foreach(target portakern_test_support portakern-test-child portakern-write-sourc
                portakern-driver-tests portakern-tests)
   portakern_own_target(${target})
 endforeach()
+portakern_precompile(portakern-tests <random> support/catch.hpp)
 # The kernels do the work of these tests, and optimising them takes longer than running them.
 target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 

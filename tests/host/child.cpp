@@ -71,7 +71,7 @@ bool use_after_fork() {
       refused += std::string_view(error.what()).find("fork()") != std::string_view::npos ? 1 : 0;
     }
   }
-  std::cout << "refused " << refused << " of " << calls.size() << std::endl;
+  std::cout << "refused " << refused << " of " << calls.size() << '\n' << std::flush;
   return true;
 }
 

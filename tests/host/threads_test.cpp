@@ -24,6 +24,7 @@ int on_threads(const std::function<int(std::uint64_t thread)>& work) {
   std::atomic<int> sum = 0;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(thread_count);
     for (std::uint64_t thread = 0; thread < thread_count; ++thread)
       threads.emplace_back([&, thread] { sum += work(thread); });
   }

@@ -18,8 +18,9 @@ void check_arithmetic(const Limbs& a, const Limbs& b, std::size_t count) {
   CAPTURE(a.size(), b.size(), count);
   const Guarded x(a, b.size() % 4);
   const Guarded y(b, a.size() % 3);
-  CHECK(gives(mpz_of(a) + mpz_of(b), count, [&](auto out) { limbs::add(device(), x.view(), y.view(), out); }));
-  CHECK(gives(mpz_of(a) - mpz_of(b), count, [&](auto out) { limbs::subtract(device(), x.view(), y.view(), out); }));
+  CHECK(gives(mpz_of(a) + mpz_of(b), count, [&](const auto& out) { limbs::add(device(), x.view(), y.view(), out); }));
+  CHECK(gives(mpz_of(a) - mpz_of(b), count,
+              [&](const auto& out) { limbs::subtract(device(), x.view(), y.view(), out); }));
   CHECK((limbs::compare(device(), x.view(), y.view()) == order_of(mpz_of(a), mpz_of(b))));
   CHECK(limbs::significant_count(device(), x.view()) == limbs_of(mpz_of(a)).size());
 }
@@ -27,9 +28,10 @@ void check_arithmetic(const Limbs& a, const Limbs& b, std::size_t count) {
 void check_shifts(const Limbs& a, std::uint64_t bits, std::size_t count) {
   CAPTURE(a.size(), bits, count);
   const Guarded x(a, bits % 4);
-  CHECK(gives(mpz_of(a) << bits, count, [&](auto out) { limbs::shift_left(device(), x.view(), bits, out); }));
-  CHECK(gives(mpz_of(a) >> bits, count, [&](auto out) { limbs::shift_right(device(), x.view(), bits, out); }));
-  CHECK(gives(mpz_of(a) << bits / 32 * 32, count, [&](auto out) { limbs::copy(device(), x.view(), bits / 32, out); }));
+  CHECK(gives(mpz_of(a) << bits, count, [&](const auto& out) { limbs::shift_left(device(), x.view(), bits, out); }));
+  CHECK(gives(mpz_of(a) >> bits, count, [&](const auto& out) { limbs::shift_right(device(), x.view(), bits, out); }));
+  CHECK(gives(mpz_of(a) << bits / 32 * 32, count,
+              [&](const auto& out) { limbs::copy(device(), x.view(), bits / 32, out); }));
 }
 
 TEST_CASE("limb operations work on short numbers", "[tiny]") {
@@ -79,9 +81,9 @@ TEST_CASE("shifts and copies equal GMP's") {
   const auto a = device().upload(random.limbs(5));
   for (const std::uint64_t far :
        {std::uint64_t{1} << 35, std::uint64_t{1} << 37, std::uint64_t{1} << 59, ~std::uint64_t{0}}) {
-    CHECK(gives(0, 7, [&](auto out) { limbs::shift_left(device(), a, far, out); }));
-    CHECK(gives(0, 7, [&](auto out) { limbs::shift_right(device(), a, far, out); }));
-    CHECK(gives(0, 7, [&](auto out) { limbs::copy(device(), a, far, out); }));
+    CHECK(gives(0, 7, [&](const auto& out) { limbs::shift_left(device(), a, far, out); }));
+    CHECK(gives(0, 7, [&](const auto& out) { limbs::shift_right(device(), a, far, out); }));
+    CHECK(gives(0, 7, [&](const auto& out) { limbs::copy(device(), a, far, out); }));
   }
 }
 

@@ -193,6 +193,7 @@ bool holds(std::span<const std::byte> memory, std::span<const std::byte> secret)
 bool leaves_a_trace(Rig& rig, const Device& used, const std::vector<Bytes>& secrets) {
   used.finish();
   std::vector<std::vector<std::byte>> places;
+  places.reserve(rig.launches.size());
   for (const Rig::Launch& launch : rig.launches) places.push_back(launch.values);
   std::vector<View<std::byte>> taken;
   std::vector<PinnedBuffer<std::byte>> taken_pinned;

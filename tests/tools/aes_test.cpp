@@ -153,7 +153,7 @@ TEST_CASE_METHOD(Folder, "a key may be wrapped or spaced as tools print it, and 
   const std::string command = "portakern aes encrypt --mode ecb ";
   write("wrapped", long_key.substr(0, 60) + "\r\n" + long_key.substr(60) + "\r\n");
   write("raw", from_hex(long_key));
-  for (const std::string option :
+  for (const char* option :
        {"--key-file wrapped", "--key \"$(od -An -v -tx1 raw)\"", "--key $(echo $(od -An -v -tx1 raw) | tr ' ' :)"}) {
     CHECK(bytes_of(output_of(*this, command + option)) == expected);
   }
@@ -174,7 +174,7 @@ TEST_CASE_METHOD(Folder, "aes decrypt refuses a file that OpenSSL made from a pa
 }
 
 TEST_CASE_METHOD(Folder, "aes decrypt asks for the IV that encrypted the file", "[tools]") {
-  for (const std::string mode : {"cbc", "ctr", "gcm"}) {
+  for (const char* mode : {"cbc", "ctr", "gcm"}) {
     check_fails(*this, fmt::format("portakern aes decrypt --key {} --mode {}", key, mode), 2,
                 "the one that encrypted the file");
   }

@@ -105,8 +105,8 @@ TEST_CASE_METHOD(Folder, "pi prints its decimals, and refuses a count that is no
   CHECK(output_of(*this, "portakern pi 1e1") == "3.1415926535\n");
   CHECK(output_of(*this, "portakern pi 4 -o pi && cat pi") == "3.1415\n");
   check_fails(*this, "portakern pi 1e15", 2, "1000000000000000 decimals");
-  for (const std::string bad : {"-1", "1.000", "1,000", "1e-1", "nan", "many"})
-    check_fails(*this, "portakern pi " + bad, 2, "no count");
+  for (const char* bad : {"-1", "1.000", "1,000", "1e-1", "nan", "many"})
+    check_fails(*this, std::string("portakern pi ") + bad, 2, "no count");
 }
 
 TEST_CASE_METHOD(Folder, "calc names what is wrong", "[tools]") {

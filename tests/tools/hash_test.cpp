@@ -137,7 +137,7 @@ TEST_CASE_METHOD(Folder, "hash makes and checks HMACs as OpenSSL does", "[tools]
         "00FF 61\r\n");
   const std::string ours = "portakern hash --hmac-key-file key ";
   const std::string theirs = "openssl dgst -mac hmac -macopt hexkey:00ff61 -";
-  for (const std::string name : {"sha256", "sha384", "sha512", "sha3-256", "sha3-512"}) {
+  for (const char* name : {"sha256", "sha384", "sha512", "sha3-256", "sha3-512"}) {
     CHECK(output_of(*this, fmt::format("{}-b -a {} a b", ours, name)) == output_of(*this, theirs + name + " -r a b"));
     CHECK(output_of(*this, fmt::format("({0}{1} a; {2}--tag -a {1} b) | {2}-c", theirs, name, ours)) ==
           "a: OK\nb: OK\n");

@@ -27,7 +27,7 @@ class Miner {
   // Attending, submitting and each device have a thread. The first to throw ends the others.
   void run() {
     std::vector<std::future<void>> tasks;
-    const auto start = [&](auto task, auto... arguments) {
+    const auto start = [&](auto task, const auto&... arguments) {
       tasks.push_back(std::async(std::launch::async, [=, this] {
         try {
           (this->*task)(arguments...);
