@@ -9,8 +9,6 @@
 namespace portakern::test {
 namespace {
 
-const Device& both() { return device_with_both_cores(); }
-
 // Messages framed as Parquet frames its pages: a gap, the IV, the text, the tag.
 struct Frames {
   Frames(Random& random, const std::vector<std::size_t>& sizes, std::size_t longest_aad = 1000)
@@ -65,20 +63,21 @@ std::vector<std::size_t> uneven_sizes(Random& random, std::size_t count, std::si
 }
 
 void check_batch(Frames frames, Timing timing) {
-  const Aes aes(both(), frames.key, timing);
-  const Guarded file(frames.plain, 3, both());
-  GcmBatch batch{both().upload(frames.messages), file.view(), both().upload(frames.aad), frames.tag_size};
+  const Device& both = device_with_both_cores();
+  const Aes aes(both, frames.key, timing);
+  const Guarded file(frames.plain, 3, both);
+  GcmBatch batch{both.upload(frames.messages), file.view(), both.upload(frames.aad), frames.tag_size};
   encrypt_gcm(aes, batch, file.view(), file.view(), file.view()).check();
   CHECK((file.content() == frames.sealed));
 
   const Bytes expected = frames.damage();
-  both().copy(frames.sealed, file.view());
-  batch.messages = both().upload(frames.messages);
-  const auto statuses = both().allocate<GcmStatus>(frames.messages.size());
+  both.copy(frames.sealed, file.view());
+  batch.messages = both.upload(frames.messages);
+  const auto statuses = both.allocate<GcmStatus>(frames.messages.size());
   CHECK_REFUSED(AuthenticationFailed, decrypt_gcm(aes, batch, file.view(), file.view(), file.view(), statuses).check(),
                 "in message 1");
   CHECK((file.content() == expected));
-  CHECK((both().download(statuses) == frames.statuses_after_damage()));
+  CHECK((both.download(statuses) == frames.statuses_after_damage()));
 }
 
 TEST_CASE("GCM works on a tiny batch", "[tiny]") {
@@ -92,7 +91,7 @@ TEST_CASE("a GCM batch equals OpenSSL, keeps its framing, and a bad message harm
   const Timing timing = GENERATE(Timing::fastest, Timing::constant);
   check_batch(Frames(random, uneven_sizes(random, 5, 500'000)), timing);
   check_batch(Frames(random, uneven_sizes(random, 700, 50'000)), timing);
-  encrypt_gcm(Aes(both(), Bytes(16), timing), GcmBatch{}, {}, {}, {}).check();
+  encrypt_gcm(Aes(device_with_both_cores(), Bytes(16), timing), GcmBatch{}, {}, {}, {}).check();
 }
 
 TEST_CASE("batches of short messages equal OpenSSL at every width of team, with longer ones among them") {
@@ -100,7 +99,7 @@ TEST_CASE("batches of short messages equal OpenSSL at every width of team, with 
   const Timing timing = GENERATE(Timing::fastest, Timing::constant);
   for (const std::size_t mean : {8U, 100U, 400U, 1400U, 3000U, 7000U}) {
     // Fewer would leave the device idle, and so get wider teams.
-    const std::size_t count = 20 + std::size_t{30'000} * both().info().compute_units / (mean + 100);
+    const std::size_t count = 20 + std::size_t{30'000} * device_with_both_cores().info().compute_units / (mean + 100);
     std::vector<std::size_t> sizes{0, 100};
     while (sizes.size() < count) sizes.push_back(random.below(random.below(9) == 0 ? 5 * mean : mean));
     check_batch(Frames(random, sizes, mean / 4), timing);
