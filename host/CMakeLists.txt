@@ -14,6 +14,7 @@ target_sources(portakern PRIVATE
   opencl/queue.cpp
   opencl/vendors.cpp
   opening.cpp
+  parallel.cpp
   pipeline.cpp
   pool.cpp
   process.cpp
@@ -22,7 +23,8 @@ target_sources(portakern PRIVATE
   runtime.cpp
   settings.cpp
   sharing.cpp
-  staging.cpp)
+  staging.cpp
+  watch.cpp)
 target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(portakern PRIVATE OpenCL::OpenCL Threads::Threads)
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <portakern/watch.hpp>
+
 #include "host/arithmetic.hpp"
 #include "host/runtime.hpp"
 
@@ -94,6 +96,7 @@ void Program::launch_in_slices(std::string_view kernel, const Grid& grid, Argume
     runtime.context().with_room([&] {
       runtime.queue().launch({module, kernel, groups, variant().group_size, list.arguments(), operations});
     });
+    Watch::pace(device_, operations / speed);
   }
 }
 

@@ -1,6 +1,7 @@
 include("${PROJECT_SOURCE_DIR}/cl/kernels.cmake")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/write_header.cpp$")
 add_library(portakern "${embedded_kernels}" ${sources})
 add_library(portakern::portakern ALIAS portakern)
 
@@ -21,3 +22,16 @@ set_target_properties(portakern PROPERTIES
   WINDOWS_EXPORT_ALL_SYMBOLS ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# The headers for users' own kernels.
+add_executable(portakern-write-header user/write_header.cpp)
+portakern_own_target(portakern-write-header)
+target_link_libraries(portakern-write-header PRIVATE portakern)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include/portakern/cl")
+foreach(name sha256 blake3 keccak aes montgomery)
+  set(header "${PROJECT_BINARY_DIR}/include/portakern/cl/${name}.h")
+  add_custom_command(OUTPUT "${header}" COMMAND portakern-write-header ${name} "${header}" DEPENDS portakern-write-header)
+  list(APPEND kernel_headers "${header}")
+endforeach()
+add_custom_target(portakern_kernel_headers ALL DEPENDS ${kernel_headers})
+target_include_directories(portakern INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")

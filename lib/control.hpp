@@ -2,11 +2,13 @@
 
 #include <portakern/control.hpp>
 #include <portakern/error.hpp>
+#include <portakern/watch.hpp>
 
 namespace portakern::detail {
 
 inline void check_stop(const Control& control) {
   if (control.stop.stop_requested()) throw Stopped("the work was stopped on request");
+  Watch::poll();
 }
 
 /// Long work calls this between its steps.

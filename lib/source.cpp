@@ -64,8 +64,7 @@ class Flattener {
 
 }  // namespace
 
-std::string program_text(const Variant& variant, const SourceFile& entry,
-                         const std::vector<BuildParameter>& parameters) {
+std::string macro_text(const Variant& variant, const std::vector<BuildParameter>& parameters) {
   std::map<std::string, std::string> macros{{"GROUP_SIZE", std::to_string(variant.group_size)},
                                             {"WORD_LANES", std::to_string(variant.word_lanes)},
                                             {"EXCHANGE_WIDTH", std::to_string(variant.exchange_width)},
@@ -75,10 +74,20 @@ std::string program_text(const Variant& variant, const SourceFile& entry,
     if (const auto* value = std::get_if<std::string>(&parameter.value)) macros[parameter.name] = *value;
   }
 
+  std::string text;
+  for (const auto& [name, value] : macros) text += fmt::format("#define {} {}\n", name, value);
+  return text;
+}
+
+std::string flat_text(const SourceFile& entry, const std::vector<BuildParameter>& parameters) {
   Flattener flattener(parameters);
-  for (const auto& [name, value] : macros) flattener.text += fmt::format("#define {} {}\n", name, value);
   flattener.paste(entry);
   return std::move(flattener.text);
+}
+
+std::string program_text(const Variant& variant, const SourceFile& entry,
+                         const std::vector<BuildParameter>& parameters) {
+  return macro_text(variant, parameters) + flat_text(entry, parameters);
 }
 
 }  // namespace portakern::detail

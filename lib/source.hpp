@@ -28,7 +28,11 @@ struct BuildParameter {
 /// For a text whose Word must be one uint in every variant.
 inline BuildParameter one_lane() { return {"WORD_LANES", std::string("1")}; }
 
-/// A whole program: the variant's parameters, `parameters`, which override those, and `entry` with all it includes.
+/// Defines the variant's parameters, and `parameters`, which override those.
+std::string macro_text(const Variant& variant, const std::vector<BuildParameter>& parameters = {});
+/// `entry`, with all it includes.
+std::string flat_text(const SourceFile& entry, const std::vector<BuildParameter>& parameters = {});
+/// A whole program: the two together.
 std::string program_text(const Variant& variant, const SourceFile& entry,
                          const std::vector<BuildParameter>& parameters = {});
 

@@ -1,9 +1,11 @@
 #pragma once
 
-// AES a block at a time, after FIPS 197, for the host: the key schedule, the tables, and CBC's serial encryption.
+// AES a block at a time, after FIPS 197, for the host and users' kernels: the key schedule, the tables, and CBC.
 // A word is a column, with row 0 in its low byte. No branch and no address here depends on the data.
 
+#include "cl/aes/round.cl"
 #include "cl/aes/sbox.cl"
+#include "cl/prelude/unroll.cl"
 
 FUNCTION uint aes_double(uint x) { return (x & 0x7f7f7f7fu) << 1 ^ (x >> 7 & 0x01010101u) * 0x1b; }
 
@@ -47,6 +49,7 @@ FUNCTION uint aes_substitute_word(uint word) {
 FUNCTION void aes_expand_key(uint* keys, uint rounds) {
   const uint key_words = rounds - 6;
   uint round_constant = 1;
+  UNROLL_ON_GPU
   for (uint i = key_words; i < 4 * (rounds + 1); ++i) {
     uint word = keys[i - 1];
     if (i % key_words == 0) {
@@ -61,6 +64,7 @@ FUNCTION void aes_expand_key(uint* keys, uint rounds) {
 
 // The keys of FIPS 197's equivalent inverse cipher, whose rounds have the forward cipher's shape.
 FUNCTION void aes_invert_keys(const uint* forward, uint rounds, uint* inverse) {
+  UNROLL_ON_GPU
   for (uint i = 0; i < 4 * (rounds + 1); ++i) {
     const uint word = forward[4 * (rounds - i / 4) + i % 4];
     inverse[i] = i < 4 || i >= 4 * rounds ? word : aes_unmix_column(word);
@@ -74,16 +78,19 @@ FUNCTION uint aes_table_entry(uint byte, bool inverse) {
   return inverse ? aes_unmix_column(substituted) : aes_mix_column(substituted);
 }
 
-FUNCTION Quad aes_encrypt_serially(const uint* keys, uint rounds, Quad state) {
+FUNCTION Quad aes_block_serially(const uint* keys, uint rounds, Quad state, bool inverse) {
   UNROLL
   for (uint column = 0; column < 4; ++column) state.word[column] ^= keys[column];
+  UNROLL_ON_GPU
   for (uint round = 1; round <= rounds; ++round) {
-    const Quad bytes = aes_substitute(state, false);
+    const Quad bytes = aes_substitute(state, inverse);
     UNROLL
     for (uint column = 0; column < 4; ++column) {
-      const uint shifted = (bytes.word[column] & 0xffu) | (bytes.word[(column + 1) % 4] & 0xff00u) |
-                           (bytes.word[(column + 2) % 4] & 0xff0000u) | (bytes.word[(column + 3) % 4] & 0xff000000u);
-      state.word[column] = (round < rounds ? aes_mix_column(shifted) : shifted) ^ keys[4 * round + column];
+      uint word = 0;
+      UNROLL
+      for (uint row = 0; row < 4; ++row) word |= bytes.word[aes_source_column(column, row, inverse)] & 0xffu << 8 * row;
+      if (round < rounds) word = inverse ? aes_unmix_column(word) : aes_mix_column(word);
+      state.word[column] = word ^ keys[4 * round + column];
     }
   }
   return state;
@@ -93,7 +100,7 @@ FUNCTION Quad aes_encrypt_serially(const uint* keys, uint rounds, Quad state) {
 FUNCTION Quad aes_chain(const uint* keys, uint rounds, Quad link, const uchar* in, uchar* out, ulong count) {
   for (; count > 0; --count, in += 16, out += 16) {
     for (uint i = 0; i < 16; ++i) link.word[i / 4] ^= (uint)in[i] << i % 4 * 8;
-    link = aes_encrypt_serially(keys, rounds, link);
+    link = aes_block_serially(keys, rounds, link, false);
     for (uint i = 0; i < 16; ++i) out[i] = (uchar)(link.word[i / 4] >> i % 4 * 8);
   }
   return link;

@@ -41,33 +41,8 @@ FUNCTION void aes_open(AesCore* core, LOCAL uint* memory, GLOBAL const uint* wor
   group_barrier();
 }
 
-// The bare S-box bytes of four entries, by a transposition. A forward entry has the byte itself in row 1. The bytes of
-// an inverse entry are 14, 9, 13 and 11 times it, and those factors xor to 1.
-FUNCTION uint aes_unmixed_column(uint* entries, bool inverse) {
-  exchange_bits(&entries[0], &entries[2], 16);
-  exchange_bits(&entries[1], &entries[3], 16);
-  uint even = inverse ? entries[0] ^ entries[2] : entries[0];
-  uint odd = inverse ? entries[1] ^ entries[3] : entries[1];
-  exchange_bits(&even, &odd, 8);
-  return inverse ? even ^ odd : odd;
-}
-
 FUNCTION void aes_round_of_all(const AesCore* core, Quad* blocks, Quad key, bool inverse) {
   FOR_EACH_BLOCK (b) blocks[b] = aes_round(core->table, blocks[b], key, inverse);
-}
-
-FUNCTION Quad aes_last_round(const AesCore* core, Quad state, bool inverse) {
-  Quad result;
-  UNROLL
-  for (uint column = 0; column < 4; ++column) {
-    uint entries[4];
-    UNROLL
-    for (uint row = 0; row < 4; ++row) {
-      entries[row] = aes_entry(core->table, state.word[aes_source_column(column, row, inverse)], row);
-    }
-    result.word[column] = core->last.word[column] ^ aes_unmixed_column(entries, inverse);
-  }
-  return result;
 }
 
 FUNCTION void aes_rounds_from(const AesCore* core, uint first, Quad* blocks, bool inverse) {
@@ -79,7 +54,7 @@ FUNCTION void aes_rounds_from(const AesCore* core, uint first, Quad* blocks, boo
     aes_round_of_all(core, blocks, keys[0], inverse);
     aes_round_of_all(core, blocks, keys[1], inverse);
   }
-  FOR_EACH_BLOCK (b) blocks[b] = aes_last_round(core, blocks[b], inverse);
+  FOR_EACH_BLOCK (b) blocks[b] = aes_last_round(core->table, blocks[b], core->last, inverse);
 }
 
 FUNCTION void aes_blocks(const AesCore* core, Quad* blocks, bool inverse) {

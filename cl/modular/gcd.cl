@@ -6,6 +6,7 @@
 // zero. The lowest digits alone decide a round of DIGIT_BITS steps, which one matrix then applies to the whole numbers.
 
 #include "cl/integer/division_steps.cl"
+#include "cl/modular/odd_inverse.cl"
 #include "cl/modular/product.cl"
 
 // The paper's bound is 2.89 steps for a bit.

@@ -3,6 +3,7 @@
 // The cheap parts of the prime test, which take small divisors. One work-item does them for a number.
 
 #include "cl/modular/limbs.cl"
+#include "cl/modular/odd_inverse.cl"
 #include "cl/prelude/kernel.cl"
 
 // A list of candidates is their count, and then their places in the batch, in no order.

@@ -17,6 +17,12 @@ bool is_memory_of(int ordinal, const std::byte* pointer) {
          (attributes.type == cudaMemoryTypeDevice && attributes.device == ordinal);
 }
 
+std::unique_ptr<Queue> borrow(int ordinal, cudaStream_t stream) {
+  return std::make_unique<CudaQueue>(ordinal, std::shared_ptr<CUstream_st>(stream, [](cudaStream_t) {}));
+}
+
+const CudaQueue& queue_of(const Device& device) { return as_native<CudaQueue>(device.runtime().queue(), "the Device"); }
+
 }  // namespace
 
 Device cuda::adopt(cudaStream_t stream) {
@@ -31,14 +37,25 @@ Device cuda::adopt(cudaStream_t stream) {
     entry.open = [&] { return std::make_unique<CudaBackend>(ordinal, true); };
     return entry;
   };
-  return adopt_queue(handle_of(nullptr, ordinal), handle_of(stream, ordinal), describe, [&](Backend&) {
-    return std::make_unique<CudaQueue>(ordinal, std::shared_ptr<CUstream_st>(stream, [](cudaStream_t) {}));
-  });
+  return adopt_queue(handle_of(nullptr, ordinal), handle_of(stream, ordinal), describe,
+                     [&](Backend&) { return borrow(ordinal, stream); });
 }
 
-cudaStream_t cuda::stream_of(const Device& device) {
-  return as_native<CudaQueue>(device.runtime().queue(), "the Device").stream();
+void cuda::wait_for_event(const Device& device, cudaEvent_t event) {
+  const CurrentDevice current(queue_of(device).ordinal());
+  check(cudaStreamWaitEvent(stream_of(device), event), "cudaStreamWaitEvent");
 }
+
+void cuda::wait_for_stream(const Device& device, cudaStream_t stream) {
+  device.runtime().queue().hold(*borrow(queue_of(device).ordinal(), stream)->mark());
+}
+
+void cuda::finish_all_streams(const Device& device) {
+  const CurrentDevice current(queue_of(device).ordinal());
+  check(cudaDeviceSynchronize(), "queued work");
+}
+
+cudaStream_t cuda::stream_of(const Device& device) { return queue_of(device).stream(); }
 
 cudaEvent_t cuda::event_of(const Event& event) {
   return event.marker() == nullptr ? nullptr : as_native<CudaMarker>(*event.marker(), "the Event").event();

@@ -24,6 +24,7 @@ class CudaQueue final : public Queue {
  public:
   CudaQueue(int ordinal, std::shared_ptr<CUstream_st> stream) : ordinal_(ordinal), stream_(std::move(stream)) {}
 
+  [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] Handle handle() const override { return handle_of(stream(), ordinal_); }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <portakern/watch.hpp>
+
 #include "host/pipeline.hpp"
 #include "host/region.hpp"
 #include "kernels/aes.hpp"
@@ -14,6 +16,8 @@ namespace portakern {
 using namespace detail;
 
 namespace {
+
+constexpr std::size_t serial_piece_size = std::size_t{1} << 20;
 
 constexpr std::size_t block_size = Aes::block_size;
 
@@ -112,9 +116,10 @@ void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::ui
                       const View<std::uint8_t>& out) const {
   check_blocks(in, out);
   core::Quad link = block_of_iv(iv);
-  const auto pinned = device().allocate_pinned<std::uint8_t>(std::min<std::size_t>(in.size(), 1 << 20));
+  const auto pinned = device().allocate_pinned<std::uint8_t>(std::min(in.size(), serial_piece_size));
   for (std::size_t at = 0; at < in.size(); at += pinned.size()) {
     const auto piece = std::span(pinned).first(std::min(pinned.size(), in.size() - at));
+    Watch::poll();
     device().copy(in.subview(at, piece.size()), piece);
     link = key_->encrypt_chain(link, piece, piece);
     device().copy(piece, out.subview(at, piece.size()));
@@ -124,7 +129,11 @@ void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::ui
 void Aes::encrypt_cbc(std::span<const std::uint8_t> iv, std::span<const std::uint8_t> in,
                       std::span<std::uint8_t> out) const {
   check_blocks(in, out);
-  key_->encrypt_chain(block_of_iv(iv), in, out);
+  core::Quad link = block_of_iv(iv);
+  for (std::size_t at = 0; at < in.size(); at += serial_piece_size) {
+    Watch::poll();
+    link = key_->encrypt_chain(link, in.subspan(at, std::min(serial_piece_size, in.size() - at)), out.subspan(at));
+  }
 }
 
 void Aes::decrypt_cbc(std::span<const std::uint8_t> iv, const View<const std::uint8_t>& in,

@@ -101,7 +101,7 @@ View<const std::uint32_t> AesKey::schedule(Direction direction) const {
 }
 
 core::Quad AesKey::encrypt_block(const core::Quad& block) const {
-  return core::aes_encrypt_serially(secrets_->on_host.front().keys, rounds_, block);
+  return core::aes_block_serially(secrets_->on_host.front().keys, rounds_, block, false);
 }
 
 core::Quad AesKey::encrypt_chain(const core::Quad& link, std::span<const std::uint8_t> in,
@@ -145,11 +145,13 @@ core::Quad block_of_iv(std::span<const std::uint8_t> iv) {
 
 }  // namespace detail
 
+void Aes::check_key_size(std::size_t size) {
+  if (size != 16 && size != 24 && size != 32)
+    throw BadArgument(fmt::format("the key has {} bytes; AES takes 16, 24 or 32 (32, 48 or 64 hex digits)", size));
+}
+
 Aes::Aes(const Device& device, std::span<const std::uint8_t> key, Timing timing) {
-  if (key.size() != 16 && key.size() != 24 && key.size() != 32) {
-    throw BadArgument(
-        fmt::format("the key has {} bytes; AES takes 16, 24 or 32 (32, 48 or 64 hex digits)", key.size()));
-  }
+  check_key_size(key.size());
   key_ = std::make_shared<detail::AesKey>(device, detail::aes_core_for(device, timing), key);
 }
 

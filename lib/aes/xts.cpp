@@ -124,10 +124,7 @@ void xts(const Aes& data, const Aes& tweak, Direction direction, const Sectors& 
 }
 
 std::span<const std::uint8_t> first_half(std::span<const std::uint8_t> key) {
-  if (key.size() != 32 && key.size() != 48 && key.size() != 64) {
-    throw BadArgument(fmt::format(
-        "the key has {} bytes; XTS takes a double key of 32, 48 or 64 (64, 96 or 128 hex digits)", key.size()));
-  }
+  AesXts::check_key_size(key.size());
   return key.first(key.size() / 2);
 }
 
@@ -149,6 +146,13 @@ bool gives_known_answer(const Program& program, AesCore core) {
 }  // namespace
 
 Recipe detail::aes_xts_recipe(AesCore core) { return aes_recipe("xts", "cl/aes/xts.cl", core, gives_known_answer); }
+
+void AesXts::check_key_size(std::size_t size) {
+  if (size != 32 && size != 48 && size != 64) {
+    throw BadArgument(
+        fmt::format("the key has {} bytes; XTS takes a double key of 32, 48 or 64 (64, 96 or 128 hex digits)", size));
+  }
+}
 
 AesXts::AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing)
     : data_(device, first_half(key), timing), tweak_(device, key.last(key.size() / 2), timing) {}

@@ -119,6 +119,10 @@ std::optional<HashFunction> parse(std::string_view name) {
   return HashFunction::blake3(bits / 8);
 }
 
+std::optional<HashFunction> with_key(const HashPlan& plan, std::span<const std::uint8_t> key) {
+  return HashFunction::blake3_keyed(key, plan.digest_bytes);
+}
+
 HashFunction sample() { return HashFunction::blake3_derive_key("", 40); }
 
 }  // namespace
@@ -131,6 +135,7 @@ extern const HashKind blake3_kind{.name = "blake3",
                                   .parse = parse,
                                   .spellings = "blake3, blake3-BITS",
                                   .sample = sample,
+                                  .with_key = with_key,
                                   .takes_bits = false,
                                   .has_short_kernel = true,
                                   .tree = &tree};

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <portakern/watch.hpp>
+
 #include "host/staging.hpp"
 #include "lib/hash/chain.hpp"
 #include "lib/hash/reading.hpp"
@@ -12,11 +14,19 @@ namespace portakern {
 
 using namespace detail;
 
+namespace {
+
+constexpr std::size_t piece_size = std::size_t{1} << 20;
+
+}  // namespace
+
 HashState::HashState(const HashFunction& function) : function_(function), pending_(function.plan().lead_bytes) {
   function.plan().kind->on_host.start(function.plan(), words_);
 }
 
 void HashState::update(std::span<const std::uint8_t> bytes) {
+  Watch::poll();
+  for (; bytes.size() > piece_size; bytes = bytes.subspan(piece_size)) update(bytes.first(piece_size));
   const HashPlan& plan = function_.plan();
   const std::size_t block_bytes = plan.block_bytes();
   pending_.reserve(block_bytes);  // Nothing below throws.
@@ -82,7 +92,15 @@ Hasher& Hasher::operator=(const Hasher& other) {
 }
 
 Hasher& Hasher::update(std::span<const std::uint8_t> bytes) {
-  state_->update(bytes);
+  if (bytes.size() <= piece_size) {
+    state_->update(bytes);
+  } else if (state_->plan().kind->tree != nullptr) {
+    update(bytes.size(), [&](std::uint64_t at, auto piece) { std::copy_n(&bytes[at], piece.size(), piece.data()); });
+  } else {
+    auto advanced = std::make_unique<HashState>(*state_);  // So that a Watch's exception changes nothing.
+    advanced->update(bytes);
+    state_ = std::move(advanced);
+  }
   return *this;
 }
 
@@ -91,7 +109,6 @@ Hasher& Hasher::update(std::string_view text) {
 }
 
 Hasher& Hasher::update(const Device& device, const View<const std::uint8_t>& bytes) {
-  constexpr std::size_t piece_size = std::size_t{1} << 20;
   auto advanced = std::make_unique<HashState>(*state_);  // So that a fault of the device changes nothing.
   if (suits_tree_kernels(state_->plan(), bytes.size())) {
     update_tree(*advanced, device, bytes);

@@ -4,7 +4,7 @@
 
 namespace portakern::detail {
 
-void add_hmac_key(HashPlan& plan, std::span<const std::uint8_t> key) {
+HashFunction hmac_of(HashPlan plan, std::span<const std::uint8_t> key, std::initializer_list<unsigned> flags) {
   const HashFunction plain(plan);
   Wiped<std::uint8_t> block;
   block.reserve(plan.block_bytes());
@@ -26,6 +26,8 @@ void add_hmac_key(HashPlan& plan, std::span<const std::uint8_t> key) {
   plan.name = "hmac-" + plan.name;
   plan.has_key = true;
   plan.finish_operations += plan.block_operations;
+  for (const unsigned flag : flags) plan.parameters.word[flag] = 1;
+  return HashFunction(plan);
 }
 
 }  // namespace portakern::detail

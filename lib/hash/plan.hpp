@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,8 @@ struct HashKind {
   std::string_view spellings;
   /// For the known answers: one that takes many of its paths.
   HashFunction (*sample)();
+  /// For a plan with no key. It may have none to give.
+  std::optional<HashFunction> (*with_key)(const HashPlan& plan, std::span<const std::uint8_t> key) = nullptr;
   bool takes_bits = true;  ///< A message may end within a byte.
   /// Its blocks fill their room and take little work, so that cl/hash/short.cl is worth a program.
   bool has_short_kernel = false;
@@ -82,8 +85,8 @@ struct HashPlan {
   }
 };
 
-/// Makes a plain function's plan that of its HMAC: its words become the inner and the outer state after the key's
-/// block. The hash's own parameters must then say so.
-void add_hmac_key(HashPlan& plan, std::span<const std::uint8_t> key);
+/// A plain function's HMAC, whose words are the inner and the outer state after the key's block. It has 1 in the
+/// parameters that `flags` names, which tell the hash so.
+HashFunction hmac_of(HashPlan plan, std::span<const std::uint8_t> key, std::initializer_list<unsigned> flags);
 
 }  // namespace portakern::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include <portakern/watch.hpp>
+
 #include "host/arithmetic.hpp"
 #include "host/parallel.hpp"
 #include "lib/hash/tree.hpp"
@@ -34,6 +36,7 @@ void take_subtrees(HashState& state, std::uint64_t offset, std::size_t count, co
   const auto work = [&] {
     Wiped<std::uint8_t> room(tree.chunk_bytes << subtree_height);
     for (std::size_t i = next++; i < count; i = next++) {
+      Watch::poll();
       read(offset + i * room.size(), room);
       nodes[i] = tree.node_on_host(state.plan(), first_chunk + (i << subtree_height), room);
     }

@@ -23,6 +23,10 @@ std::optional<HashFunction> parse(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<HashFunction> with_key(const HashPlan& plan, std::span<const std::uint8_t> key) {
+  return hmac_of(plan, key, {HashText::keccak_has_key});
+}
+
 HashFunction sample() { return HashFunction::hmac_sha3_256({}); }
 
 }  // namespace
@@ -34,6 +38,7 @@ extern const HashKind keccak_kind{.name = "sha3",
                                   .parse = parse,
                                   .spellings = "sha3-256, sha3-512, keccak256",
                                   .sample = sample,
+                                  .with_key = with_key,
                                   .takes_bits = false};
 }  // namespace detail
 
@@ -46,12 +51,6 @@ HashFunction sponge(const char* name, std::size_t digest_bytes, std::uint32_t pa
   return HashFunction(plan);
 }
 
-HashFunction with_key(HashPlan plan, std::span<const std::uint8_t> key) {
-  add_hmac_key(plan, key);
-  plan.parameters.word[HashText::keccak_has_key] = 1;
-  return HashFunction(plan);
-}
-
 }  // namespace
 
 HashFunction HashFunction::sha3_256() { return sponge("sha3-256", 32, sha3_padding); }
@@ -60,12 +59,10 @@ HashFunction HashFunction::sha3_512() { return sponge("sha3-512", 64, sha3_paddi
 
 HashFunction HashFunction::keccak256() { return sponge("keccak256", 32, keccak_padding); }
 
-HashFunction HashFunction::hmac_sha3_256(std::span<const std::uint8_t> key) { return with_key(sha3_256().plan(), key); }
+HashFunction HashFunction::hmac_sha3_256(std::span<const std::uint8_t> key) { return sha3_256().with_key(key); }
 
-HashFunction HashFunction::hmac_sha3_512(std::span<const std::uint8_t> key) { return with_key(sha3_512().plan(), key); }
+HashFunction HashFunction::hmac_sha3_512(std::span<const std::uint8_t> key) { return sha3_512().with_key(key); }
 
-HashFunction HashFunction::hmac_keccak256(std::span<const std::uint8_t> key) {
-  return with_key(keccak256().plan(), key);
-}
+HashFunction HashFunction::hmac_keccak256(std::span<const std::uint8_t> key) { return keccak256().with_key(key); }
 
 }  // namespace portakern

@@ -40,6 +40,16 @@ Puzzle header_puzzle(const HashFunction& function, std::string_view what, std::s
 
 }  // namespace
 
+NonceEncoding NonceEncoding::parse(std::string_view text) {
+  if (text == "decimal") return {NonceFormat::decimal};
+  if (text == "hex") return {NonceFormat::hex};
+  if (text.size() != 4 || !(text.starts_with("be:") || text.starts_with("le:")) || text[3] < '1' || text[3] > '8') {
+    throw BadArgument(
+        fmt::format("'{}' is no encoding of a nonce; give be:1 to be:8, le:1 to le:8, decimal or hex", text));
+  }
+  return {text[0] == 'b' ? NonceFormat::big_endian : NonceFormat::little_endian, static_cast<unsigned>(text[3] - '0')};
+}
+
 Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target) {
   return header_puzzle(HashFunction::sha256d(), "the Bitcoin header", header, target);
 }

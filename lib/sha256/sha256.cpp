@@ -32,6 +32,11 @@ std::optional<HashFunction> parse(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<HashFunction> with_key(const HashPlan& plan, std::span<const std::uint8_t> key) {
+  if (plan.parameters.word[HashText::sha256_has_outer_hash] != 0) return std::nullopt;
+  return hmac_of(plan, key, {HashText::sha256_has_outer_hash, HashText::sha256_has_key});
+}
+
 }  // namespace
 
 namespace detail {
@@ -41,6 +46,7 @@ extern const HashKind sha256_kind{.name = "sha256",
                                   .parse = parse,
                                   .spellings = "sha256, sha256d",
                                   .sample = HashFunction::sha256d,
+                                  .with_key = with_key,
                                   .has_short_kernel = true};
 }  // namespace detail
 
@@ -52,11 +58,6 @@ HashFunction HashFunction::sha256d() {
   return HashFunction(plan);
 }
 
-HashFunction HashFunction::hmac_sha256(std::span<const std::uint8_t> key) {
-  HashPlan plan = sha256().plan();
-  add_hmac_key(plan, key);
-  plan.parameters.word[HashText::sha256_has_outer_hash] = plan.parameters.word[HashText::sha256_has_key] = 1;
-  return HashFunction(plan);
-}
+HashFunction HashFunction::hmac_sha256(std::span<const std::uint8_t> key) { return sha256().with_key(key); }
 
 }  // namespace portakern

@@ -18,10 +18,8 @@ std::optional<HashFunction> parse(std::string_view name) {
   return std::nullopt;
 }
 
-HashFunction with_key(HashPlan plan, std::span<const std::uint8_t> key) {
-  add_hmac_key(plan, key);
-  plan.parameters.word[HashText::sha512_has_key] = 1;
-  return HashFunction(plan);
+std::optional<HashFunction> with_key(const HashPlan& plan, std::span<const std::uint8_t> key) {
+  return hmac_of(plan, key, {HashText::sha512_has_key});
 }
 
 HashFunction sample() { return HashFunction::hmac_sha384({}); }
@@ -29,8 +27,8 @@ HashFunction sample() { return HashFunction::hmac_sha384({}); }
 }  // namespace
 
 namespace detail {
-extern const HashKind sha512_kind{"sha512", [] { return SourceFile(HASH); }, core::host_engine, parse, "sha384, sha512",
-                                  sample};
+extern const HashKind sha512_kind{
+    "sha512", [] { return SourceFile(HASH); }, core::host_engine, parse, "sha384, sha512", sample, with_key};
 }  // namespace detail
 
 HashFunction HashFunction::sha512() { return HashFunction({"sha512", &sha512_kind, 64, operations_per_block}); }
@@ -41,8 +39,8 @@ HashFunction HashFunction::sha384() {
   return HashFunction(plan);
 }
 
-HashFunction HashFunction::hmac_sha384(std::span<const std::uint8_t> key) { return with_key(sha384().plan(), key); }
+HashFunction HashFunction::hmac_sha384(std::span<const std::uint8_t> key) { return sha384().with_key(key); }
 
-HashFunction HashFunction::hmac_sha512(std::span<const std::uint8_t> key) { return with_key(sha512().plan(), key); }
+HashFunction HashFunction::hmac_sha512(std::span<const std::uint8_t> key) { return sha512().with_key(key); }
 
 }  // namespace portakern

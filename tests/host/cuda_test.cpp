@@ -11,6 +11,7 @@
 #include "tests/support/fixtures.hpp"
 #include "tests/support/gate.hpp"
 #include "tests/support/test_backend.hpp"
+#include "tests/support/user_kernels.hpp"
 
 namespace portakern::test {
 namespace {
@@ -18,7 +19,9 @@ namespace {
 using namespace detail;
 
 TEST_CASE("NVRTC compiles every program, with and without the vendor's primitives", "[nvrtc]") {
-  for (const Recipe& recipe : all_recipes()) {
+  std::vector<Recipe> recipes = all_recipes();
+  add_recipes({user_recipes().front()}, recipes);
+  for (const Recipe& recipe : recipes) {
     for (const Variant& variant : {scalar_variant, nvidia_variant(90)}) {
       CAPTURE(recipe.name, variant.name);
       CHECK(compile_with_nvrtc(recipe.source(variant), 90).starts_with("\177ELF"));

@@ -3,6 +3,10 @@
 #include <filesystem>
 #include <set>
 
+#include <fmt/format.h>
+
+#include "lib/source.hpp"
+#include "lib/user/headers.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/test_backend.hpp"
@@ -32,8 +36,10 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
   }
 }
 
-TEST_CASE("every file of cl/ is in a listed program, but for what only the host runs") {
-  std::string all_text = "#line 1 \"cl/aes/serial.cl";
+TEST_CASE("every file of cl/ is in a listed program, or in a header for users") {
+  std::string all_text;
+  for (const std::string_view name : kernel_header_names)
+    all_text += flat_text(fmt::format("cl/user/{}.cl", name).c_str());
   for (const Recipe& recipe : all_recipes()) {
     all_text += recipe.source(scalar_variant) + recipe.source(nvidia_variant(90));
   }

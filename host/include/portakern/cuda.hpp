@@ -40,6 +40,13 @@ template <class T>
   return wrap(device, pointer, count, nullptr);
 }
 
+/// These hold the Device's later work until your event is done, or all that your stream on its card holds now. The host
+/// does not wait.
+void wait_for_event(const Device& device, cudaEvent_t event);
+void wait_for_stream(const Device& device, cudaStream_t stream);
+/// Waits for every stream of the card, as cudaFree does. Call it before you drop a view that unknown streams may use.
+void finish_all_streams(const Device& device);
+
 // The handles below are the library's: each holds while its object lives. One of the OpenCL back end is a BadArgument.
 
 /// Your own work on it runs in order with the library's.

@@ -28,6 +28,9 @@ class Aes {
   Aes(const Aes&) = default;
   Aes& operator=(const Aes&) = default;
 
+  /// Throws what the constructor would for a key of that length, with no device.
+  static void check_key_size(std::size_t size);
+
   /// The same key, whose calls go on another queue of its context: see Device::new_queue. Nothing is copied.
   [[nodiscard]] Aes on(const Device& device) const;
 
@@ -80,7 +83,8 @@ class AesXts {
   /// The data's key, then the tweak's: 32, 48 or 64 bytes in all. The two should differ.
   AesXts(const Device& device, std::span<const std::uint8_t> key, Timing timing = Timing::fastest);
 
-  /// As Aes::on.
+  /// As those of Aes.
+  static void check_key_size(std::size_t size);
   [[nodiscard]] AesXts on(const Device& device) const;
 
   [[nodiscard]] const Device& device() const { return data_.device(); }

@@ -69,6 +69,10 @@ class HashFunction {
   HashFunction(const HashFunction&) = default;
   HashFunction& operator=(const HashFunction&) = default;
 
+  /// The HMAC of a SHA-2 or SHA-3 function, or BLAKE3's keyed mode. Any other, and one that has a key, is a
+  /// BadArgument.
+  [[nodiscard]] HashFunction with_key(std::span<const std::uint8_t> key) const;
+
   /// Such as "sha256" or "cubehash160+16/32+160-512". It tells nothing of a key.
   [[nodiscard]] const std::string& name() const;
   /// In bytes.
@@ -83,7 +87,7 @@ class HashFunction {
 };
 
 /// Hashes one message, given in pieces of any sizes. That is serial work for the host, but for BLAKE3, which uses
-/// all of a device where it is given one.
+/// all of a device where it is given one, and all the host's cores for a large piece where it is not.
 class Hasher {
  public:
   explicit Hasher(const HashFunction& function);

@@ -10,6 +10,7 @@
 #include <portakern/device.hpp>
 #include <portakern/hash.hpp>
 #include <portakern/integer.hpp>
+#include <portakern/kernel_header.hpp>
 #include <portakern/limbs.hpp>
 #include <portakern/merkle.hpp>
 #include <portakern/messages.hpp>
@@ -19,4 +20,5 @@
 #include <portakern/sealed_stream.hpp>
 #include <portakern/search.hpp>
 #include <portakern/short_integer.hpp>
+#include <portakern/watch.hpp>
 #include <portakern/x11.hpp>

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -22,6 +23,9 @@ enum class NonceFormat {
 struct NonceEncoding {
   NonceFormat format = NonceFormat::big_endian;
   unsigned bytes = 8;  ///< From 1 to 8. Text ignores it.
+
+  /// "be:BYTES", "le:BYTES", "decimal" or "hex". Anything else is a BadArgument.
+  [[nodiscard]] static NonceEncoding parse(std::string_view text);
 };
 
 /// The digest starts with this many zero bits, or more. It has at least as many bits.

@@ -77,7 +77,7 @@ def main() -> None:
     check_planted_faults(targets)
     hot_programs = {program for program, _, _ in recorded}
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([options.programs / "portakern-write-sources", *targets], cwd=folder, check=True)
+        subprocess.run([options.programs / "portakern-write-sources", folder, *targets], check=True)
         sources = [(source, source.parent.name) for source in sorted(Path(folder).glob("*/*.cl"))]
         kernels = compile_all([job for job in sources if job[0].stem in hot_programs or not options.hot_only])
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 
@@ -51,12 +50,9 @@ const HashFunction& HashFunctions::tagged(std::string_view tag) {
 HashFunction HashFunctions::named(std::string_view name) const {
   const HashFunction plain = HashFunction::parse(name);
   if (!key_) return plain;
-  const std::map<std::string, HashFunction (*)(std::span<const std::uint8_t>)> hmacs{
-      {"sha256", HashFunction::hmac_sha256},     {"sha384", HashFunction::hmac_sha384},
-      {"sha512", HashFunction::hmac_sha512},     {"sha3-256", HashFunction::hmac_sha3_256},
-      {"sha3-512", HashFunction::hmac_sha3_512}, {"keccak256", HashFunction::hmac_keccak256}};
-  if (const auto hmac = hmacs.find(plain.name()); hmac != hmacs.end()) return hmac->second(*key_);
-  throw BadArgument(fmt::format("{} has no HMAC; --hmac-key-file is for SHA-2 and SHA-3", plain.name()));
+  if (plain.name().starts_with("blake3"))
+    throw BadArgument("blake3 has no HMAC; --hmac-key-file is for SHA-2 and SHA-3");
+  return plain.with_key(*key_);
 }
 
 }  // namespace portakern::tools

@@ -8,15 +8,6 @@
 namespace portakern::tools {
 namespace {
 
-NonceEncoding parse_encoding(std::string_view text) {
-  if (text == "decimal") return {NonceFormat::decimal};
-  if (text == "hex") return {NonceFormat::hex};
-  if (text.size() != 4 || !(text.starts_with("be:") || text.starts_with("le:")) || text[3] < '1' || text[3] > '8') {
-    throw BadArgument(fmt::format("--nonce is '{}'; give be:1 to be:8, le:1 to le:8, decimal or hex", text));
-  }
-  return {text[0] == 'b' ? NonceFormat::big_endian : NonceFormat::little_endian, static_cast<unsigned>(text[3] - '0')};
-}
-
 std::vector<std::uint8_t> bytes_of(const std::string& text, std::string_view hex_option,
                                    const std::optional<std::string>& hex) {
   return hex ? naming(hex_option, [&] { return parse_hex(*hex); })
@@ -46,7 +37,8 @@ Puzzle puzzle_of(const SearchOptions& options) {
   }
   if (!options.nonce) throw BadArgument("say how the nonce is written: --nonce be:BYTES, le:BYTES, decimal or hex");
   Puzzle puzzle{HashFunction::parse(options.algorithm), bytes_of(options.prefix, "--prefix-hex", options.prefix_hex),
-                parse_encoding(*options.nonce), bytes_of(options.suffix, "--suffix-hex", options.suffix_hex)};
+                naming("--nonce", [&] { return NonceEncoding::parse(*options.nonce); }),
+                bytes_of(options.suffix, "--suffix-hex", options.suffix_hex)};
   const std::size_t digest_bits = 8 * puzzle.function.digest_size();
   if (options.zero_bits) {
     puzzle.test = ZeroBits{count_up_to("--zero-bits", *options.zero_bits, digest_bits)};
