@@ -68,3 +68,9 @@ include(Catch)
 catch_discover_tests(portakern-driver-tests PROPERTIES TIMEOUT 600)
 catch_discover_tests(portakern-tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
                      PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.(PORTAKERN_VECTORS|python3)")
+
+if(PORTAKERN_PYTHON)
+  add_test(NAME pytest COMMAND "${Python_EXECUTABLE}" -B -m pytest --quiet WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(pytest PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()

@@ -45,16 +45,17 @@ need_for_tests() {
   need b3sum command -v b3sum
   need libgmp-dev has_header gmpxx.h
   need python3-venv python3 -c 'import ensurepip'
+  need python3-dev python3 -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")'
 }
 
-# Puts a python3 that has the tests' oracles from PyPI first on the path. It is kept in the user's cache.
-use_python_oracles() {
-  local oracle=tink==1.16.1
-  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/portakern-checks/${oracle/==/-}
-  if ! "$folder/bin/python3" -c 'import tink' 2>/dev/null; then
-    echo "Installing $oracle in $folder" >&2
+# Puts a python3 that has tests/requirements.txt first on the path. It is kept in the user's cache.
+use_python_packages() {
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/portakern-checks/python
+  if ! cmp --silent "$root/tests/requirements.txt" "$folder/installed"; then
+    echo "Installing tests/requirements.txt in $folder" >&2
     quietly python3 -m venv --clear "$folder"
-    quietly "$folder/bin/python3" -m pip install "$oracle"
+    quietly "$folder/bin/python3" -m pip install --requirement "$root/tests/requirements.txt"
+    cp "$root/tests/requirements.txt" "$folder/installed"
   fi
   export PATH=$folder/bin:$PATH
 }

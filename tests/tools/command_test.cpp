@@ -99,6 +99,8 @@ TEST_CASE_METHOD(Folder, "the examples print what they should", "[tools]") {
   const std::string block = "66e94bd4ef8a2c3b884cfa59ca342b2e\n";
   CHECK(output_of(*this, "example-own-queue " + type) == block);
   if (device().info().backend == "cuda") CHECK(output_of(*this, "example-own-stream") == block);
+  CHECK(output_of(*this, "example-queued") == "55807554\n");  // Of that block's SHA-256.
+  if (device().info().backend == "cuda") CHECK(output_of(*this, "example-own-kernel") == "ba7816bf\n");
 }
 
 TEST_CASE_METHOD(Folder, "the bench runs and checks every row, sized to a small budget", "[tools]") {

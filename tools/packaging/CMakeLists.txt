@@ -4,9 +4,12 @@ get_target_property(library_type portakern TYPE)
 string(COMPARE EQUAL "${library_type}" STATIC_LIBRARY is_static)
 
 install(TARGETS portakern EXPORT portakern-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/host/include/" "${PROJECT_SOURCE_DIR}/lib/include/" TYPE INCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/host/include/" "${PROJECT_SOURCE_DIR}/lib/include/"
+                  "${PROJECT_BINARY_DIR}/include/" TYPE INCLUDE)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" TYPE DOC)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" TYPE DOC)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/tools/examples" DESTINATION "${CMAKE_INSTALL_DOCDIR}/tools"
+        PATTERN CMakeLists.txt EXCLUDE)
 
 if(TARGET portakern_command)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
@@ -41,6 +44,14 @@ endif()
 file(RELATIVE_PATH pc_to_include "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(portakern.pc.in portakern.pc @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/portakern.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(TARGET portakern_c)
+  set_target_properties(portakern_c PROPERTIES INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS portakern_c EXPORT portakern-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/tools/c/include/" TYPE INCLUDE)
+  configure_file(portakern-c.pc.in portakern-c.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/portakern-c.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)
