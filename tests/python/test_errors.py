@@ -47,8 +47,28 @@ def test_an_error_is_pythons_own_and_names_its_cause(call, kinds, words):
 
 
 def test_no_argument_crashes_the_interpreter():
-    odd = [None, -1, 2**70, 1.5, "", "é\0", b"", KEY, [], [None], [[]], {}, object(), np.zeros((0, 0)), np.zeros((2, 4))]
-    odd += [pk.Integer(2), pk.hash(np.zeros((1, 1))), *(kind.__new__(kind) for kind in (pk.Integer, pk.Array, pk.Device))]
+    odd = [
+        None,
+        -1,
+        2**70,
+        1.5,
+        "",
+        "é\0",
+        b"",
+        KEY,
+        [],
+        [None],
+        [[]],
+        {},
+        object(),
+        np.zeros((0, 0)),
+        np.zeros((2, 4)),
+    ]
+    odd += [
+        pk.Integer(2),
+        pk.hash(np.zeros((1, 1))),
+        *(kind.__new__(kind) for kind in (pk.Integer, pk.Array, pk.Device)),
+    ]
     gcm, aes = pk.AesGcm(KEY), pk.Aes(KEY)
     calls = [pk.digest, pk.hash, pk.merkle_root, pk.merkle_prove, pk.invert, pk.gcd, gcm.encrypt, gcm.decrypt, aes.ctr]
     calls += [pk.StreamOpener, lambda a, b: pk.digest(a, device=b), lambda a, b: pk.merkle_verify(a, b, a, KEY, 1)]

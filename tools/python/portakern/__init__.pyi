@@ -231,10 +231,22 @@ class Aes:
 class AesXts:
     def __init__(self, key: Buffer, *, constant_time: bool = False, device: _Device = None) -> None: ...
     def encrypt(
-        self, data: _Data, *, sector_size: int = 512, first_sector: int = 0, sector_step: int = 1, device: _Device = None
+        self,
+        data: _Data,
+        *,
+        sector_size: int = 512,
+        first_sector: int = 0,
+        sector_step: int = 1,
+        device: _Device = None,
     ) -> Any: ...
     def decrypt(
-        self, data: _Data, *, sector_size: int = 512, first_sector: int = 0, sector_step: int = 1, device: _Device = None
+        self,
+        data: _Data,
+        *,
+        sector_size: int = 512,
+        first_sector: int = 0,
+        sector_step: int = 1,
+        device: _Device = None,
     ) -> Any: ...
 
 class StreamSealer:
