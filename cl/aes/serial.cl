@@ -50,15 +50,15 @@ FUNCTION void aes_expand_key(uint* keys, uint rounds) {
   const uint key_words = rounds - 6;
   uint round_constant = 1;
   UNROLL_ON_GPU
-  for (uint i = key_words; i < 4 * (rounds + 1); ++i) {
-    uint word = keys[i - 1];
-    if (i % key_words == 0) {
-      word = aes_substitute_word(rotate_right(word, 8)) ^ round_constant;
-      round_constant = aes_double(round_constant);
-    } else if (key_words == 8 && i % 8 == 4) {
-      word = aes_substitute_word(word);
+  for (uint first = key_words; first < 4 * (rounds + 1); first += key_words) {
+    keys[first] = keys[first - key_words] ^ aes_substitute_word(rotate_right(keys[first - 1], 8)) ^ round_constant;
+    round_constant = aes_double(round_constant);
+    UNROLL
+    for (uint place = 1; place < 8; ++place) {
+      const uint i = first + place;
+      if (place >= key_words || i >= 4 * (rounds + 1)) continue;
+      keys[i] = keys[i - key_words] ^ (key_words == 8 && place == 4 ? aes_substitute_word(keys[i - 1]) : keys[i - 1]);
     }
-    keys[i] = keys[i - key_words] ^ word;
   }
 }
 

@@ -21,8 +21,6 @@ using namespace detail;
 
 namespace {
 
-constexpr unsigned first_tuned_architecture = 70;
-
 std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
   std::istringstream stream(text);
@@ -85,9 +83,12 @@ std::string detail::kernel_header_for(const Variant& variant, std::string_view n
 }
 
 std::string detail::installed_kernel_header(std::string_view name) {
+  Variant any_gpu = scalar_variant;
+  any_gpu.abilities = few_registers;
   const std::string settings =
-      fmt::format("#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= {}0\n{}#else\n{}#endif\n", first_tuned_architecture,
-                  macro_text(nvidia_variant(first_tuned_architecture)), macro_text(scalar_variant));
+      fmt::format("{}#ifdef TARGET_VOLTA_OR_LATER\n{}#elif defined(TARGET_CPU)\n{}#else\n{}#endif\n",
+                  flat_text("cl/prelude/target.cl"), macro_text(nvidia_variant(70)),
+                  macro_text(vector8_variant, {one_lane()}), macro_text(any_gpu));
   return "// For OpenCL C and CUDA. The functions for your use stand last, and docs/kernels.md describes them.\n"
          "// No name that starts with pk_detail_ or PK_DETAIL_ is promised.\n\n" +
          header_text(settings, name);

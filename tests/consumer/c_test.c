@@ -50,7 +50,9 @@ static void test_hashes(const pk_device* device, const pk_hash_function* sha256)
   FAILS(pk_hash(device, NULL, NULL, OUT(digests), NULL), PK_BAD_ARGUMENT, "NULL");
 
   const char question[] = "what do ya want for nothing?";
-  const pk_messages record = {.bytes = IN(question), .count = 1, .size = strlen(question)};
+  pk_messages record = {.bytes = {.host = question, .size = strlen(question)}, .count = 1};
+  FAILS(pk_hash(device, sha256, &record, OUT(digests), NULL), PK_BAD_ARGUMENT, "fill");
+  record.size = record.bytes.size;
   pk_hash_function* hmac;
   size_t size;
   OK(pk_hash_function_parse("SHA384", "Jefe", 4, &hmac));
@@ -147,7 +149,8 @@ static void test_aes(const pk_device* device) {
   CHECK(memcmp(text, tag, 16) == 0);
   sealed[0][12] ^= 1;
   FAILS(pk_open_column(aes, "a", 1, &column, OUT(text), nothing, nothing, NULL), PK_AUTHENTICATION_FAILED, "value 0");
-  OK(pk_open_column(aes, "a", 1, &column, OUT(text), nothing, OUT(statuses), NULL));
+  FAILS(pk_open_column(aes, "a", 1, &column, OUT(text), nothing, OUT(statuses), NULL), PK_AUTHENTICATION_FAILED,
+        "statuses");
   CHECK(starts_with(statuses, "0100") && starts_with(text, "0000000000000000f53a67b21257bddf"));
   pk_aes_release(aes);
 }

@@ -37,7 +37,7 @@ TEST_CASE("each program passes a known answer that runs every one of its kernels
 }
 
 TEST_CASE("every file of cl/ is in a listed program, or in a header for users") {
-  std::string all_text;
+  std::string all_text = flat_text("cl/prelude/target.cl");
   for (const std::string_view name : kernel_header_names)
     all_text += flat_text(fmt::format("cl/user/{}.cl", name).c_str());
   for (const Recipe& recipe : all_recipes()) {

@@ -36,10 +36,11 @@ def test_every_shape_of_column_is_hashed_and_sealed_with_its_nulls(arrow_type, t
         for taken in (pa.array(digests), pa.chunked_array(digests)):
             taken.validate(full=True)
             assert (taken.type, taken.to_pylist()) == (pa.binary(32), sha256_each(values))
+        assert list(digests) == sha256_each(values)
         sealed = pa.array(cipher.encrypt(column, aad=column))
         sealed.validate(full=True)
         assert [open_value(*pair) for pair in zip(sealed.to_pylist(), values, strict=True)] == values
-        assert pa.array(cipher.decrypt(sealed, aad=column)).to_pylist() == values
+        assert pa.array(opened := cipher.decrypt(sealed, aad=column)).to_pylist() == list(opened) == values
 
 
 def test_results_can_be_fed_back_and_are_not_copied(texts):

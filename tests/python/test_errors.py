@@ -8,6 +8,15 @@ import pytest
 from support import KEY, run_python
 
 
+class Objects:
+    """As polars shows a column of them."""
+
+    dtype = "Object"
+
+    def __arrow_c_stream__(self):
+        pytest.fail("the addresses were asked for")
+
+
 @pytest.mark.parametrize(
     ("call", "kinds", "words"),
     [
@@ -16,6 +25,14 @@ from support import KEY, run_python
         (lambda: pk.digest(b"", "x11", KEY), (pk.BadArgument,), "no HMAC"),
         (lambda: pk.digest(b"", context="a"), (pk.BadArgument,), "BLAKE3"),
         (lambda: pk.digest(np.array([object()])), (pk.BadArgument,), "references"),
+        (lambda: pk.digest(np.array([object()]).data), (pk.BadArgument,), "references"),
+        (lambda: pk.hash(Objects()), (pk.BadArgument,), "references"),
+        (lambda: pk.hash(["a", np.float64("nan")]), (TypeError,), "item 1"),
+        (lambda: pk.merkle_root("00" * 32, hashed=True), (TypeError,), "fromhex"),
+        (lambda: pk.Aes(KEY).decrypt_ecb("00" * 16), (TypeError,), "fromhex"),
+        (lambda: pk.powmod({2: 3}, 3, 7), (TypeError,), "dict"),
+        (lambda: pk.powmod(np.ones((2, 1)), 3, 7), (pk.BadArgument,), "float64"),
+        (lambda: pk.powmod(np.ones((2, 1), ">u4"), 3, 7), (pk.BadArgument,), "little-endian"),
         (lambda: pk.hash(b"one"), (TypeError,), "digest"),
         (lambda: pk.hash(np.arange(3)), (pk.BadArgument,), "each row"),
         (lambda: pk.hash([b"", 5]), (TypeError,), "item 1"),
@@ -124,3 +141,17 @@ def test_a_program_may_end_while_a_thread_works_and_a_fork_is_refused():
         time.sleep(0.5)
     """)
     assert (result.returncode, result.stdout, result.stderr) == (0, "True\n", "")
+
+
+def test_a_signal_handler_cannot_wait_for_its_own_thread():
+    result = run_python("""
+        import mmap, signal, portakern as pk
+        hasher = pk.Hasher()
+        signal.signal(signal.SIGALRM, lambda *_: hasher.finish())
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        try:
+            hasher.update(mmap.mmap(-1, 1 << 38, mmap.MAP_PRIVATE, mmap.PROT_READ))
+        except pk.BadArgument:
+            print(hasher.finish() == pk.digest(b""))
+    """)
+    assert (result.stdout, result.stderr) == ("True\n", "")

@@ -1,5 +1,6 @@
 import hashlib
 import hmac
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import blake3
@@ -85,5 +86,5 @@ def test_a_search_finds_what_a_loop_finds():
     assert pk.search(**puzzle, zero_bits=8).nonce == hits[0]
     assert pk.search(**puzzle, zero_bits=8, start=hits[0] + 1, device=[None, None]).digest == digests[hits[1]]
     assert [hit.nonce for hit in pk.search_all(**puzzle, target=b"\0" + b"\xff" * 31, count=3000)] == hits
-    assert pk.search(**puzzle, equals=digests[77]).message == b"hello77!"
+    assert pickle.loads(pickle.dumps(pk.search(**puzzle, equals=digests[77]))).message == b"hello77!"
     assert pk.search(**puzzle, zero_bits=8, count=hits[0]) is None

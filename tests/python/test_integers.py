@@ -41,6 +41,8 @@ def test_so_do_shifts_powers_and_conversions(numbers):
     assert [pk.Integer(-1) ** (2**70 + odd) for odd in (0, 1)] == [1, -1]
     assert pow(pk.Integer(3), -1, 7) == 2 ** pk.Integer(3) - np.int64(3) == 5
     assert pk.Integer(1) != "1"
+    assert 2.5 < pk.Integer(3) == 3.0
+    assert f"{pk.Integer(-31)} {pk.Integer(-31):#x}" == "-31 -0x1f"
 
 
 def test_long_numbers_come_and_go(rng):

@@ -6,6 +6,8 @@ using namespace portakern;
 using namespace portakern::c;
 
 static_assert(PK_SEALED_VALUE_OVERHEAD == sealed_value_overhead);
+static_assert(GcmStatus{PK_VALUE_WRONG_TAG} == GcmStatus::wrong_tag &&
+              GcmStatus{PK_VALUE_BAD} == GcmStatus::bad_message);
 
 namespace {
 
@@ -55,7 +57,17 @@ pk_status pk_seal_column(const pk_aes* aes, const void* aad, size_t aad_size, co
 pk_status pk_open_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* sealed,
                          pk_output values, pk_output offsets, pk_output statuses, pk_event** done) {
   return run(aes, {buffer_of(sealed), values.buffer}, done, [&]<class Side>(Side side) {
-    return open_column(aes->value, bytes_at(aad, aad_size), messages_on(side, sealed),
-                       column_on(side, sealed, values, offsets), Side::template as<GcmStatus>(side(statuses)));
+    const auto judged = Side::template as<GcmStatus>(side(statuses));
+    const auto open = [&] {
+      return open_column(aes->value, bytes_at(aad, aad_size), messages_on(side, sealed),
+                         column_on(side, sealed, values, offsets), judged);
+    };
+    if constexpr (std::is_same_v<Side, OnDevice>) {
+      return open();
+    } else {
+      open();  // With statuses it throws nothing, and a C caller may look at the status alone.
+      if (std::ranges::count(judged, GcmStatus::wrong_tag) > 0)
+        throw AuthenticationFailed("a value has a wrong tag; the statuses tell which");
+    }
   });
 }

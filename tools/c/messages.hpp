@@ -24,6 +24,8 @@ Made messages_on(Side side, const pk_messages* given) {
                                            : Made::column(bytes, Side::template as<const std::int64_t>(offsets));
   if (made.count() != all.count || (all.offset_size == 0 && !offsets.empty()))
     throw BadArgument("a column has count + 1 offsets of offset_size bytes, and records have none");
+  if (all.offset_size == 0 && bytes.size() != all.count * all.size)
+    throw BadArgument("records fill their bytes: give `count` of `size` bytes each");
   return made.with_validity(side(all.validity), all.validity_offset);
 }
 

@@ -142,6 +142,7 @@ void pk_event_release(pk_event* event) { delete event; }
 pk_status pk_copy(const pk_device* device, pk_input from, pk_output to, pk_event** done) {
   return run(device, {}, done, [&](auto /*side*/) {
     const Device& queue = device_of(device);
+    if (from.buffer == nullptr && to.buffer == nullptr) throw BadArgument("one side of a copy must be a buffer");
     if (from.buffer == nullptr) return queue.copy(OnHost()(from), OnDevice()(to));
     if (to.buffer == nullptr) return queue.copy(OnDevice()(from), OnHost()(to));
     queue.copy(OnDevice()(from), OnDevice()(to));

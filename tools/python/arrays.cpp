@@ -24,11 +24,16 @@ Bytes utf8_of(nb::handle text) {
 
 // It asks for no format, since numpy has none for bfloat16 or for dates.
 Input read_buffer(Call& call, nb::handle object, std::string_view what) {
-  if (nb::getattr(nb::getattr(object, "dtype", nb::none()), "hasobject", nb::none()).is(nb::bool_(true)))
-    throw BadArgument(
-        fmt::format("{} is an array of references to objects; give a list of them, or their bytes", what));
+  const bool views_objects = PyMemoryView_Check(object.ptr()) && object.attr("format").equal(nb::str("O"));
+  if (views_objects ||
+      nb::getattr(nb::getattr(object, "dtype", nb::none()), "hasobject", nb::none()).is(nb::bool_(true)))
+    refuse_references(what);
   auto taken = std::make_unique<Py_buffer>();
-  if (PyObject_GetBuffer(object.ptr(), taken.get(), PyBUF_STRIDES) != 0) throw nb::python_error();
+  if (PyObject_GetBuffer(object.ptr(), taken.get(), PyBUF_STRIDES) != 0) {
+    const nb::python_error refusal;
+    if (!nb::hasattr(object, "__dlpack__")) throw nb::python_error(refusal);
+    return read_tensor(call, object);  // JAX has no buffer of bfloat16.
+  }
   const std::shared_ptr<Py_buffer> buffer(taken.release(), [](Py_buffer* done) {
     PyBuffer_Release(done);
     delete done;
@@ -123,6 +128,10 @@ int give_buffer(PyObject* self, Py_buffer* buffer, int flags) {
 
 }  // namespace
 
+void refuse_references(std::string_view what) {
+  throw BadArgument(fmt::format("{} cannot be an array of references to objects; give a list of them", what));
+}
+
 bool is_one_message(nb::handle object) {
   PyObject* const any = object.ptr();
   return PyBytes_Check(any) || PyUnicode_Check(any) || PyByteArray_Check(any) ||
@@ -140,7 +149,7 @@ Input read_input(Call& call, nb::handle object, std::string_view what) {
   if (is_tensor(object)) return read_tensor(call, object);
   if (PyObject_CheckBuffer(object.ptr()) != 0) return read_buffer(call, object, what);
   if (is_pyopencl_array(object)) return read_pyopencl(call, object);
-  refuse_type(what, object, "bytes, a str, or a contiguous array or tensor");
+  refuse_type(what, object, "bytes, or a contiguous array or tensor");
 }
 
 Bytes read_host_bytes(Call& call, nb::handle object, std::string_view what) {
@@ -149,8 +158,12 @@ Bytes read_host_bytes(Call& call, nb::handle object, std::string_view what) {
   return input.host;
 }
 
-Bytes read_binary(Call& call, nb::handle object, std::string_view what) {
+void refuse_text(nb::handle object, std::string_view what) {
   if (PyUnicode_Check(object.ptr())) refuse_type(what, object, "bytes, as from bytes.fromhex() or str.encode()");
+}
+
+Bytes read_binary(Call& call, nb::handle object, std::string_view what) {
+  refuse_text(object, what);
   return read_host_bytes(call, object, what);
 }
 

@@ -20,11 +20,16 @@ bool is_one_message(nb::handle object);
 /// Whether read_input() takes it.
 bool is_array(nb::handle object);
 
+/// Their bytes are addresses.
+[[noreturn]] void refuse_references(std::string_view what);
+/// Throws for a str, which might be meant as hex.
+void refuse_text(nb::handle object, std::string_view what);
+
 /// `what` names the argument for an error. A str is its UTF-8.
 Input read_input(Call& call, nb::handle object, std::string_view what);
 /// The same for what must lie in host memory.
 Bytes read_host_bytes(Call& call, nb::handle object, std::string_view what);
-/// The same, but a str is refused, since it might be meant as hex.
+/// The same, but for a str.
 Bytes read_binary(Call& call, nb::handle object, std::string_view what);
 /// A copy of that, for what is short and no secret.
 std::vector<std::uint8_t> copy_bytes(nb::handle object, std::string_view what);

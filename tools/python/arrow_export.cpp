@@ -81,6 +81,20 @@ const Column& in_host_memory(const Column& column) {
   throw BadArgument("the column lies on a device; take it with a library that reads Arrow's device arrays");
 }
 
+nb::object value_at(const Column& column, std::int64_t index) {
+  const auto i = static_cast<std::size_t>(index < 0 ? index + static_cast<std::int64_t>(column.count) : index);
+  if (i >= in_host_memory(column).count) throw nb::index_error("the column has no such value");
+  const Bytes validity = column.buffers.front().host;
+  if (!validity.empty() && !Validity::is_set(validity.data(), i)) return nb::none();
+  const Bytes bytes = column.buffers.back().host;
+  const auto start = [&](std::size_t at) -> std::size_t {
+    if (column.format == "z") return OnHost::as<const std::uint32_t>(column.buffers[1].host)[at];
+    return column.format == "Z" ? OnHost::as<const std::uint64_t>(column.buffers[1].host)[at]
+                                : bytes.size() / column.count * at;
+  };
+  return bytes_object(bytes.subspan(start(i), start(i + 1) - start(i)));
+}
+
 // The bytes are written by now, so there is no event to wait for.
 nb::tuple to_device_array(const Column& column, nb::handle /*requested_schema*/, const nb::kwargs& options) {
   for (const auto [name, value] : options) {
@@ -122,6 +136,8 @@ nb::object make_column(const Batch& batch, const Values& values) {
 void bind_column(nb::module_& module) {
   nb::class_<Column>(module, "Column", "An Arrow column, which pyarrow.array and its like take with no copy.")
       .def("__len__", [](const Column& column) { return column.count; })
+      .def("__getitem__", value_at)
+      .def("__iter__", [](nb::handle self) { return checked(PySeqIter_New(self.ptr())); })
       .def("__arrow_c_schema__", [](const Column& column) { return capsule_of(schema_of(column)); })
       .def(
           "__arrow_c_array__",

@@ -31,9 +31,9 @@ Type type_of(const Schema& schema, std::string_view what) {
   std::size_t size = 0;
   if (format.starts_with("w:") && std::from_chars(&format[2], format.data() + format.size(), size).ec == std::errc())
     return {Type::fixed, size};
+  const char* const kind = schema.dictionary != nullptr ? "a dictionary" : format == "+s" ? "a table" : "of this type";
   throw BadArgument(
-      fmt::format("{} is an Arrow {}; give one column, cast to string or binary", what,
-                  schema.dictionary != nullptr ? "dictionary" : fmt::format("type of format '{}'", format)));
+      fmt::format("{} cannot be {} (Arrow's '{}'); give one column, cast to string or binary", what, kind, format));
 }
 
 template <class T>
@@ -218,6 +218,7 @@ bool is_column(nb::handle object) {
 }
 
 Batch read_column(Call& call, nb::handle object, std::string_view what) {
+  if (dtype_of(object) == "Object") refuse_references(what);  // polars exports their addresses as binary.
   if (nb::hasattr(object, "__arrow_c_device_array__"))
     return read_device_chunk(call, object.attr("__arrow_c_device_array__")(), what);
   if (!nb::hasattr(object, "__arrow_c_array__")) return read_stream(call, object.attr("__arrow_c_stream__")(), what);

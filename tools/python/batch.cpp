@@ -22,7 +22,7 @@ Batch read_list(Call& call, nb::handle object, std::string_view what) {
     const nb::handle item = items[i];
     if (item.is_none()) {
       validity.set_null(i);
-    } else if (is_one_message(item) || is_array(item)) {
+    } else if (is_one_message(item) || (is_array(item) && !has_dimensions(item, 0))) {
       list[i] = read_host_bytes(call, item, each);
     } else {
       refuse_type(fmt::format("item {} of {}", i, what), item, "bytes, a str or None");
@@ -35,8 +35,7 @@ Batch read_rows(Call& call, nb::handle object, std::string_view what) {
   const Input input = read_input(call, object, what);
   if (input.shape.size() < 2) {
     throw BadArgument(fmt::format(
-        "{} has fewer than two dimensions; give a message in each row, or a list. digest() hashes it as one message",
-        what));
+        "an array of {} needs two dimensions, with a message in each row; reshape it, or give its tolist()", what));
   }
   const std::size_t count = input.shape.front();
   const std::size_t size = count == 0 ? 0 : input.size() / count;
@@ -71,8 +70,7 @@ Batch read_batch(Call& call, nb::handle object, std::string_view what) {
   if (is_one_message(object)) refuse_type(what, object, "a list of messages, or call digest() for one");
   if (is_column(object)) return read_column(call, object, what);
   if (is_array(object)) return read_rows(call, object, what);
-  // The order of a set, or the keys of a dict, are not what was meant.
-  if (!nb::isinstance<nb::iterable>(object) || PyAnySet_Check(object.ptr()) || PyDict_Check(object.ptr()))
+  if (!is_sequence(object))
     refuse_type(what, object, "a list, an Arrow column, or an array with a message in each row");
   return read_list(call, object, what);
 }

@@ -59,6 +59,7 @@ std::optional<Device> device_given(nb::handle argument) {
   if (argument.is_none()) return std::nullopt;
   if (nb::isinstance<nb::str>(argument)) return device_named(nb::cast<std::string>(argument));
   if (nb::isinstance<Device>(argument)) return nb::cast<Device>(argument);
+  if (nb::isinstance<DeviceInfo>(argument)) return device_named(nb::cast<const DeviceInfo&>(argument).spec);
   if (is_instance(argument, "pyopencl", "CommandQueue")) return device_of_queue(argument);
   refuse_type("the device", argument, "a portakern.Device, a spec such as 'gpu', or a PyOpenCL queue");
 }

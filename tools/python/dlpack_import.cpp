@@ -72,6 +72,12 @@ const Tensor* take_by_exchange(Call& call, nb::handle object) {
   return &tensor;
 }
 
+// torch's `__dlpack__` refuses a model's weights.
+nb::object detached(nb::handle object) {
+  return nb::getattr(object, "requires_grad", nb::none()).is(nb::bool_(true)) ? object.attr("detach")()
+                                                                              : nb::borrow(object);
+}
+
 const Tensor& take_by_capsule(Call& call, nb::handle object) {
   const auto [type, id] = nb::cast<std::pair<nb::handle, std::int32_t>>(object.attr("__dlpack_device__")());
   const Place place{nb::cast<std::int32_t>(nb::int_(type)), id};
@@ -131,7 +137,7 @@ Input read_memory(Call& call, Place place, const void* data, std::size_t offset,
 
 Input read_tensor(Call& call, nb::handle object) {
   const Tensor* const exchanged = take_by_exchange(call, object);
-  const Tensor& tensor = exchanged != nullptr ? *exchanged : take_by_capsule(call, object);
+  const Tensor& tensor = exchanged != nullptr ? *exchanged : take_by_capsule(call, detached(object));
   Input input = read_memory(call, tensor.place, tensor.data, tensor.byte_offset, size_of(tensor));
   input.shape.assign(tensor.shape, tensor.shape + tensor.dimensions);
   return input;

@@ -49,11 +49,26 @@ Integer power_modulo(const Integer& base, const Integer& exponent, const Integer
   return modulus.sign() < 0 && residue ? residue + modulus : residue;
 }
 
+bool is_whole(nb::handle number) {
+  return nb::isinstance<Integer>(number) || PyLong_Check(number.ptr()) || is_instance(number, "numpy", "integer");
+}
+
+// A float or a fraction is compared with the int, which Python does exactly.
+nb::object compare(const Integer& self, nb::handle other, int test) {
+  if (!is_whole(other)) {
+    if (PyNumber_Check(other.ptr()) == 0) return nb::not_implemented();
+    return checked(PyObject_RichCompare(int_of(self).ptr(), other.ptr(), test));
+  }
+  const Integer second = integer_of(self.device(), other);
+  const auto order = without_gil([&] { return self <=> second; });
+  const int sign = std::is_lt(order) ? -1 : std::is_gt(order) ? 1 : 0;
+  return checked(PyObject_RichCompare(nb::int_(sign).ptr(), nb::int_(0).ptr(), test));
+}
+
 // Anything but an int or an Integer gets to try its own method.
 template <class Operation>
 nb::object apply(const Integer& self, nb::handle other, bool is_reflected, bool divides, const Operation& operation) {
-  if (!nb::isinstance<Integer>(other) && !PyLong_Check(other.ptr()) && !is_instance(other, "numpy", "integer"))
-    return nb::not_implemented();
+  if (!is_whole(other)) return nb::not_implemented();
   const Integer second = integer_of(self.device(), other);
   if (divides && !(is_reflected ? self : second)) {
     PyErr_SetString(PyExc_ZeroDivisionError, "division by zero");
@@ -66,7 +81,6 @@ template <class Value>
 void bind_operator(nb::class_<Integer>& type, const std::string& name,
                    Value (*operation)(const Integer&, const Integer&), bool divides = false) {
   for (const bool is_reflected : {false, true}) {
-    if (is_reflected && std::is_same_v<Value, bool>) continue;  // Python swaps a comparison by itself.
     const auto call = [=](const Integer& self, nb::handle other) {
       return apply(self, other, is_reflected, divides, operation);
     };
@@ -94,11 +108,11 @@ void bind_operators(nb::class_<Integer>& type) {
     return Pair(both.quotient, both.remainder);
   };
   bind_operator<Pair>(type, "divmod", divmod, true);
-  bind_operator<bool>(type, "eq", [](Operand a, Operand b) { return a == b; });
-  bind_operator<bool>(type, "lt", [](Operand a, Operand b) { return a < b; });
-  bind_operator<bool>(type, "le", [](Operand a, Operand b) { return a <= b; });
-  bind_operator<bool>(type, "gt", [](Operand a, Operand b) { return a > b; });
-  bind_operator<bool>(type, "ge", [](Operand a, Operand b) { return a >= b; });
+  for (const auto& [name, test] : {std::pair("__eq__", Py_EQ), std::pair("__lt__", Py_LT), std::pair("__le__", Py_LE),
+                                   std::pair("__gt__", Py_GT), std::pair("__ge__", Py_GE)}) {
+    type.def(
+        name, [which = test](Operand a, nb::handle b) { return compare(a, b, which); }, nb::arg().none());
+  }
   type.def("__pow__", [](Operand base, nb::handle exponent, nb::handle modulus) {
     const Pair others(integer_of(base.device(), exponent), integer_of(base.device(), modulus));
     return without_gil([&] { return power_modulo(base, others.first, others.second); });
@@ -145,6 +159,11 @@ void bind_integers(nb::module_& module) {
       .def("__reduce__",
            [](const Integer& a) { return nb::make_tuple(nb::type<Integer>(), nb::make_tuple(int_of(a))); })
       .def("__str__", &Integer::to_string, released)
+      .def("__format__",
+           [](nb::handle self, const nb::str& spec) {
+             return checked(PyObject_Format(
+                 (spec.equal(nb::str("")) ? nb::object(nb::str(self)) : nb::int_(self)).ptr(), spec.ptr()));
+           })
       .def("__repr__", describe, released)
       .def("__pos__", [](const Integer& a) { return a; })
       .def("__neg__", [](const Integer& a) { return -a; })

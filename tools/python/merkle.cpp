@@ -25,6 +25,7 @@ MerkleFunction function_of(std::string_view scheme, const Name& hash) {
 
 // `hashed` leaves are one buffer of hashes.
 Input hashes_of(Call& call, const MerkleFunction& function, nb::handle leaves, bool hashed) {
+  refuse_text(leaves, "the leaves");
   if (hashed) return read_input(call, leaves, "the leaves' hashes");
   const Batch batch = read_batch(call, leaves, "the leaves");
   if (batch.validity.null_count() > 0) throw BadArgument("a leaf is null, and a tree has no place for that");

@@ -10,6 +10,7 @@ namespace {
 // `apply` takes the cipher, the data and an output of its size.
 template <class Cipher, class Apply>
 nb::object transform(Key<Cipher>& key, nb::handle data, nb::handle device, const Apply& apply) {
+  refuse_text(data, "the data");
   Call call = key.start(device);
   const Input in = read_input(call, data, "the data");
   const Result out = make_bytes(call, in.size());

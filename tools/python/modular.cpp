@@ -5,7 +5,7 @@
 
 #include <portakern/modular.hpp>
 
-#include "tools/python/arrays.hpp"
+#include "tools/python/arrow.hpp"
 #include "tools/python/devices.hpp"
 #include "tools/python/integers.hpp"
 #include "tools/python/module.hpp"
@@ -43,13 +43,14 @@ class Operands {
     for (const Argument& argument : arguments) {
       const bool is_shared = is_one_number(argument.object);
       const bool is_rows = !is_shared && is_array(argument.object) && !is_one_message(argument.object) &&
-                           !nb::getattr(argument.object, "ndim", nb::int_(2)).equal(nb::int_(1));
+                           !has_dimensions(argument.object, 1) && !is_column(argument.object);
       all_.push_back(is_rows ? read_rows(argument) : read_ints(argument, is_shared));
       has_rows_ = has_rows_ || is_rows;
       if (is_shared) continue;
       const std::size_t count = all_.back().limbs.size() / (4 * all_.back().width);
       if (count != count_.value_or(count))
-        throw BadArgument(fmt::format("{} has {} numbers, and another operand {}", argument.name, count, *count_));
+        throw BadArgument(
+            fmt::format("the count of {} is {}, and that of another operand {}", argument.name, count, *count_));
       count_ = count;
     }
   }
@@ -91,6 +92,9 @@ class Operands {
   };
 
   [[nodiscard]] Operand read_rows(const Argument& argument) const {
+    if (const std::string type = dtype_of(argument.object); !type.empty() && type.find("uint") == std::string::npos)
+      throw BadArgument(
+          fmt::format("rows of {} cannot be of {}; give unsigned little-endian limbs", argument.name, type));
     const Input rows = read_input(call_, argument.object, argument.name);
     const std::size_t size = rows.shape.size() != 2 ? 0 : rows.shape[0] == 0 ? 4 : rows.size() / rows.shape[0];
     if (size == 0 || size % 4 != 0 || reinterpret_cast<std::uintptr_t>(rows.host.data()) % 4 != 0)
@@ -100,7 +104,7 @@ class Operands {
   }
 
   [[nodiscard]] Operand read_ints(const Argument& argument, bool is_shared) const {
-    if (!is_shared && (is_one_message(argument.object) || !nb::isinstance<nb::iterable>(argument.object)))
+    if (!is_shared && (is_one_message(argument.object) || !is_sequence(argument.object)))
       refuse_type(argument.name, argument.object, "an int, a list of them, or an array with a number in each row");
     std::vector<Magnitude> numbers;
     std::size_t width = 1;

@@ -28,7 +28,8 @@ nb::object checked(PyObject* object) {
 }
 
 void refuse_type(std::string_view what, nb::handle object, std::string_view wanted) {
-  throw nb::type_error(fmt::format("{} is of type {}; give {}", what, nb::inst_name(object).c_str(), wanted).c_str());
+  throw nb::type_error(
+      fmt::format("{} cannot be of type {}; give {}", what, nb::inst_name(object).c_str(), wanted).c_str());
 }
 
 void check_signals() {
@@ -36,6 +37,17 @@ void check_signals() {
 }
 
 nb::bytes bytes_object(Bytes bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+bool is_sequence(nb::handle object) {
+  return nb::isinstance<nb::iterable>(object) && !PyAnySet_Check(object.ptr()) &&
+         (!nb::hasattr(object, "keys") || has_dimensions(object, 1));
+}
+
+std::string dtype_of(nb::handle object) { return nb::str(nb::getattr(object, "dtype", nb::str(""))).c_str(); }
+
+bool has_dimensions(nb::handle object, int count) {
+  return nb::getattr(object, "ndim", nb::none()).equal(nb::int_(count));
+}
 
 nb::tuple items_of(nb::handle iterable) { return nb::borrow<nb::tuple>(checked(PySequence_Tuple(iterable.ptr()))); }
 
@@ -71,5 +83,17 @@ WithoutGil::WithoutGil()
       }) {}
 
 WithoutGil::~WithoutGil() { take_gil(state_); }
+
+std::unique_ptr<Turns, Turns::End> Turns::take() {
+  if (holder_ == std::this_thread::get_id()) throw BadArgument("a signal's handler used an object that was at work");
+  while (!without_gil([&] { return mutex_.try_lock_for(std::chrono::milliseconds(20)); })) check_signals();
+  holder_ = std::this_thread::get_id();
+  return std::unique_ptr<Turns, End>(this);
+}
+
+void Turns::End::operator()(Turns* turns) const {
+  turns->holder_ = {};
+  turns->mutex_.unlock();
+}
 
 }  // namespace portakern::python

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include <nanobind/nanobind.h>
@@ -27,6 +29,12 @@ nb::object checked(PyObject* object);
 void check_signals();
 
 nb::bytes bytes_object(Bytes bytes);
+/// An iterable of its own values in order: no set, no dict, and no table, which gives the names of its columns.
+bool is_sequence(nb::handle object);
+/// The name of an array's element type, or nothing.
+std::string dtype_of(nb::handle object);
+/// Whether it is an array that says so.
+bool has_dimensions(nb::handle object, int count);
 /// The items of any iterable, which no other thread can change.
 nb::tuple items_of(nb::handle iterable);
 /// An int from 0 to `most`. `what` names it for the error.
@@ -72,12 +80,15 @@ auto without_gil(const Work& work) {
 /// For an object that changes while the GIL is released: threads that share it take turns.
 class Turns {
  public:
-  std::unique_lock<std::mutex> take() {
-    return without_gil([&] { return std::unique_lock(mutex_); });
-  }
+  struct End {
+    void operator()(Turns* turns) const;
+  };
+
+  [[nodiscard]] std::unique_ptr<Turns, End> take();
 
  private:
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
+  std::thread::id holder_;  // The GIL guards it.
 };
 
 }  // namespace portakern::python

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <portakern/search.hpp>
@@ -99,6 +100,11 @@ void bind_search(nb::module_& module) {
       .def_ro("nonce", &Hit::nonce)
       .def_prop_ro("message", [](const Hit& hit) { return bytes_object(hit.message); })
       .def_prop_ro("digest", [](const Hit& hit) { return bytes_object(hit.digest); })
+      .def("__getstate__", [](const Hit& hit) { return std::tuple(hit.nonce, hit.message, hit.digest); })
+      .def("__setstate__",
+           [](Hit* self, const std::tuple<std::uint64_t, decltype(Hit::message), decltype(Hit::digest)>& parts) {
+             new (self) Hit{std::get<0>(parts), std::get<1>(parts), std::get<2>(parts)};
+           })
       .def("__repr__", [](const Hit& hit) {
         return fmt::format("<portakern.Hit {} {:02x}>", hit.nonce, fmt::join(hit.digest, ""));
       });

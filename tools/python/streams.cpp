@@ -15,6 +15,7 @@ class Pieces {
       : device_(device_or_best(device)), stream_(open(key, aad, timing_of(constant_time))) {}
 
   nb::bytes update(nb::handle data) {
+    refuse_text(data, "the data");
     Call call(nb::cast(device_));
     const Input in = read_input(call, data, "the data");
     return write(call, in.size(), [&](auto side, const Output& out) { return stream_.update(side(in), side(out)); });

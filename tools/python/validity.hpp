@@ -12,6 +12,8 @@ class Validity {
  public:
   explicit Validity(std::size_t count = 0) : count_(count) {}
 
+  static bool is_set(const std::uint8_t* bits, std::size_t index) { return (bits[index / 8] >> index % 8 & 1) != 0; }
+
   [[nodiscard]] std::span<const std::uint8_t> bits() const { return bits_; }
   [[nodiscard]] std::size_t null_count() const { return null_count_; }
   [[nodiscard]] bool is_null(std::size_t index) const { return !bits_.empty() && !is_set(bits_.data(), index); }
@@ -31,8 +33,6 @@ class Validity {
   }
 
  private:
-  static bool is_set(const std::uint8_t* bits, std::size_t index) { return (bits[index / 8] >> index % 8 & 1) != 0; }
-
   std::size_t count_;
   std::size_t null_count_ = 0;
   std::vector<std::uint8_t> bits_;

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, Protocol, SupportsIndex, TypeAlias, overload
 
 from typing_extensions import Buffer, CapsuleType, Self
@@ -24,7 +24,7 @@ class _ArrowDeviceArray(Protocol):
 class _ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> Any: ...
 
-_Device: TypeAlias = Device | str | _PyOpenClQueue | None
+_Device: TypeAlias = Device | DeviceInfo | str | _PyOpenClQueue | None
 _Message: TypeAlias = bytes | bytearray | memoryview | str
 _Data: TypeAlias = Buffer | str | _Tensor | _PyOpenClArray
 _Column: TypeAlias = _ArrowArray | _ArrowDeviceArray | _ArrowStream
@@ -87,6 +87,8 @@ class Array:
 
 class Column:
     def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> bytes | None: ...
+    def __iter__(self) -> Iterator[bytes | None]: ...
     def __arrow_c_schema__(self) -> CapsuleType: ...
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[CapsuleType, CapsuleType]: ...
     def __arrow_c_stream__(self, requested_schema: object = None) -> CapsuleType: ...
@@ -202,13 +204,26 @@ def search_all(
 class AesGcm:
     def __init__(self, key: Buffer, *, constant_time: bool = False, device: _Device = None) -> None: ...
     @overload
-    def encrypt(self, messages: _Message, aad: _Message = b"", *, device: _Device = None) -> bytes: ...
+    def encrypt(self, messages: _Message, aad: _Message = b"", *, device: _Device = None) -> bytes: ...  # type: ignore[overload-overlap]
+    @overload
+    def encrypt(
+        self, messages: Sequence[_Message], aad: _Message | _Messages = b"", *, device: _Device = None
+    ) -> list[bytes]: ...
     @overload
     def encrypt(self, messages: _Messages, aad: _Message | _Messages = b"", *, device: _Device = None) -> Any: ...
     @overload
-    def decrypt(
+    def decrypt(  # type: ignore[overload-overlap]
         self, sealed: _Message, aad: _Message = b"", *, strict: Literal[True] = True, device: _Device = None
     ) -> bytes: ...
+    @overload
+    def decrypt(
+        self,
+        sealed: Sequence[_Message],
+        aad: _Message | _Messages = b"",
+        *,
+        strict: Literal[True] = True,
+        device: _Device = None,
+    ) -> list[bytes]: ...
     @overload
     def decrypt(
         self,

@@ -93,8 +93,9 @@ pk_status pk_copy(const pk_device* device, pk_input from, pk_output to, pk_event
 
 /* Hashing */
 
-/* `count` records of `size` bytes. Or, with an `offset_size` of 4 or 8, an Arrow column: `offsets` then has count + 1
- * signed numbers of that size. `validity` is empty, or has Arrow's bits from bit `validity_offset` on. */
+/* `count` records of `size` bytes, which fill `bytes`. Or, with an `offset_size` of 4 or 8, an Arrow column: `offsets`
+ * then has count + 1 signed numbers of that size. `validity` is empty, or has Arrow's bits from bit `validity_offset`
+ * on. */
 typedef struct pk_messages {
   pk_input bytes;
   size_t count;
@@ -136,10 +137,11 @@ pk_status pk_decrypt_gcm(const pk_aes* aes, const void* iv, size_t iv_size, cons
 /* A sealed value is a 12-byte IV that the library draws, GCM's ciphertext, and a 16-byte tag. */
 #define PK_SEALED_VALUE_OVERHEAD 28
 
+enum { PK_VALUE_DONE = 0, PK_VALUE_WRONG_TAG = 1, PK_VALUE_BAD = 2 };
+
 /* The output's `offsets` are as many and as large as the input's; records with nulls take count + 1 of 8 bytes.
- * `statuses` is empty, or gets 0 for each value that
- * is done, 1 for a wrong tag and 2 for a bad one. The first that is not done also fails the call, unless that has
- * statuses in host memory. */
+ * `statuses` is empty, or gets a PK_VALUE_ byte for each value. All good values are done, and the first other one fails
+ * the call. */
 pk_status pk_seal_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* values,
                          pk_output sealed, pk_output offsets, pk_event** done);
 pk_status pk_open_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* sealed,
