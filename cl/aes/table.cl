@@ -5,8 +5,8 @@
 // A core gives the modes AES_BATCH, FOR_EACH_BLOCK, AES_LOCAL_WORDS, aes_open, aes_blocks, aes_counter_cache,
 // aes_begin_counter and aes_end_counters.
 
+#include "cl/aes/last_round.cl"
 #include "cl/aes/layout.cl"
-#include "cl/aes/round.cl"
 #include "cl/prelude/kernel.cl"
 
 // The blocks that a work-item does at once.

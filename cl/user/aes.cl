@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cl/aes/round.cl"
+#include "cl/aes/last_round.cl"
 #include "cl/aes/serial.cl"
 #include "cl/user/types.cl"
 

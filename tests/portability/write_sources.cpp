@@ -14,7 +14,9 @@ int main(int argc, char** argv) {
   add_recipes(portakern::test::user_recipes(), recipes);
   for (const std::string target : std::span(argv + 2, argv + argc)) {
     const std::filesystem::path folder = std::filesystem::path(argv[1]) / target;
-    const Variant variant = target.starts_with("gfx") ? amd_variant(target) : intel_variant({{.dp4a = true}});
+    const Variant variant = target == "cpu"             ? vector16_variant
+                            : target.starts_with("gfx") ? amd_variant(target)
+                                                        : intel_variant({{.dp4a = true}});
     std::error_code ignored;  // Writing fails then.
     std::filesystem::create_directory(folder, ignored);
     for (const Recipe& recipe : recipes) {
