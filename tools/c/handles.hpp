@@ -13,7 +13,6 @@
 #include <portakern/hash_function.hpp>
 #include <portakern/verdict.hpp>
 
-// NOLINTBEGIN(readability-identifier-naming): the names are C's.
 struct pk_device {
   portakern::Device value;
 };
@@ -36,7 +35,6 @@ struct pk_hash_function {
 struct pk_aes {
   portakern::Aes value;
 };
-// NOLINTEND(readability-identifier-naming)
 
 namespace portakern::c {
 
@@ -60,7 +58,7 @@ T& required(T* pointer) {
 }
 
 template <class Handle, class Make>
-pk_status make_handle(Handle** handle, const Make& make) noexcept {
+pk_status make_handle(Handle** handle, const Make& make) {
   return guarded([&] {
     required(handle) = nullptr;
     *handle = new Handle{make()};
@@ -114,7 +112,7 @@ inline const Device& device_of(const pk_aes* aes) { return required(aes).value.d
 /// an event.
 template <class Handle, class Work>
 pk_status run(const Handle* handle, std::initializer_list<const pk_buffer*> buffers, pk_event** done,
-              const Work& work) noexcept {
+              const Work& work) {
   return guarded([&] {
     if (done != nullptr) *done = nullptr;
     const Device& device = device_of(handle);

@@ -19,9 +19,11 @@ Made messages_on(Side side, const pk_messages* given) {
   const auto offsets = side(all.offsets);
   if (all.offset_size != 0 && all.offset_size != 4 && all.offset_size != 8)
     throw BadArgument("offset_size is 4 or 8 for a column, and 0 for records");
-  const Made made = all.offset_size == 0   ? Made::records(bytes, all.count, all.size)
-                    : all.offset_size == 4 ? Made::column(bytes, Side::template as<const std::int32_t>(offsets))
-                                           : Made::column(bytes, Side::template as<const std::int64_t>(offsets));
+  const Made made = [&] {
+    if (all.offset_size == 0) return Made::records(bytes, all.count, all.size);
+    if (all.offset_size == 4) return Made::column(bytes, Side::template as<const std::int32_t>(offsets));
+    return Made::column(bytes, Side::template as<const std::int64_t>(offsets));
+  }();
   if (made.count() != all.count || (all.offset_size == 0 && !offsets.empty()))
     throw BadArgument("a column has count + 1 offsets of offset_size bytes, and records have none");
   if (all.offset_size == 0 && bytes.size() != all.count * all.size)

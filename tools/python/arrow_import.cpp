@@ -134,8 +134,8 @@ class ChunkReader {
       return Made::records(side(part(1, start() * type_.size, count() * type_.size)), count(), type_.size);
     const auto bytes = side(part(2, 0, end_of_bytes()));
     const auto offsets = side(part(1, start() * type_.size, (count() + 1) * type_.size));
-    return type_.size == 4 ? Made::column(bytes, Side::template as<const std::int32_t>(offsets))
-                           : Made::column(bytes, Side::template as<const std::int64_t>(offsets));
+    if (type_.size == 4) return Made::column(bytes, Side::template as<const std::int32_t>(offsets));
+    return Made::column(bytes, Side::template as<const std::int64_t>(offsets));
   }
 
   Call& call_;
