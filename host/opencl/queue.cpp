@@ -52,10 +52,22 @@ void OpenClQueue::copy(const Region& from, const Region& to) {
   });
 }
 
+// NVIDIA's driver fills single bytes at a tenth of the memory's speed. A pattern's size must divide the offset and
+// size.
 void OpenClQueue::zero(const Region& region) {
-  submit([&](cl::Event* event) {
-    queue_.enqueueFillBuffer(cl_buffer_of(*region.memory), cl_uchar{0}, region.offset, region.size, nullptr, event);
-  });
+  const auto fill = [&](auto pattern, std::size_t offset, std::size_t size) {
+    if (size == 0) return;
+    submit([&](cl::Event* event) {
+      queue_.enqueueFillBuffer(cl_buffer_of(*region.memory), pattern, region.offset + offset, size, nullptr, event);
+    });
+  };
+  constexpr std::size_t wide = sizeof(cl_uint4);
+  constexpr std::size_t worth_splitting = 1 << 20;
+  const std::size_t head = region.size < worth_splitting ? region.size : (wide - region.offset % wide) % wide;
+  const std::size_t body = (region.size - head) / wide * wide;
+  fill(cl_uchar{0}, 0, head);
+  fill(cl_uint4{}, head, body);
+  fill(cl_uchar{0}, head + body, region.size - head - body);
 }
 
 std::shared_ptr<Marker> OpenClQueue::mark() {

@@ -21,6 +21,17 @@ TEST_CASE("copies and zeroing keep to their views", "[tiny]") {
   }
 }
 
+TEST_CASE("zeroing a large view keeps to it at any alignment") {
+  for (const std::size_t offset : {0U, 1U, 15U, 16U}) {
+    for (const std::size_t size : {1U << 20, (1U << 20) + 1, (1U << 20) + 15}) {
+      CAPTURE(offset, size);
+      const Guarded<std::uint8_t> bytes(Bytes(size, 0xff), offset);
+      device().zero(bytes.view());
+      CHECK((bytes.content() == Bytes(size)));
+    }
+  }
+}
+
 TEST_CASE("zeroing goes on where the driver's fill does not reach") {
   Rig rig;
   rig.entry.traits.fill_reach = 100;
