@@ -1,29 +1,56 @@
 #pragma once
 
-// Running sums of counts. An item takes a run of `run` counts, and the runs' totals are scanned in the same way.
+// Running sums of counts. A group takes a tile of them, and the tiles' totals are scanned in the same way. A tile goes
+// through local memory, so that neighbouring items read and write neighbouring counts.
 
 #include "cl/prelude/kernel.cl"
+#include "cl/scan/tile.cl"
 
-KERNEL void scan_total_runs(ulong first_group, uint run, ulong count, GLOBAL const ulong* values, ulong values_offset,
-                            GLOBAL ulong* totals, ulong totals_offset) {
-  const ulong first = item_index() * run;
-  if (first >= count) return;
-  ulong total = 0;
-  for (ulong i = first; i < min(first + run, count); ++i) total += values[values_offset + i];
-  totals[totals_offset + item_index()] = total;
+#define SCAN_RUN (scan_tile_counts / GROUP_SIZE)
+
+typedef struct {
+  ulong counts[scan_tile_counts];
+  ulong ends[GROUP_SIZE];  // The sum up to the end of each item's run.
+} ScanTile;
+
+// The whole group calls this. Returns how many of the tile's counts there are.
+FUNCTION uint sum_tile(LOCAL ScanTile* tile, GLOBAL const ulong* values, ulong left) {
+  const uint size = (uint)min(left, (ulong)scan_tile_counts);
+  for (uint i = local_index(); i < size; i += GROUP_SIZE) tile->counts[i] = values[i];
+  local_barrier();
+  ulong end = 0;
+  for (uint i = local_index() * SCAN_RUN; i < min((local_index() + 1) * SCAN_RUN, size); ++i) end += tile->counts[i];
+  for (uint reach = 1; reach < GROUP_SIZE; reach *= 2) {
+    tile->ends[local_index()] = end;
+    local_barrier();
+    end += tile->ends[(local_index() - reach) % GROUP_SIZE] & (local_index() < reach ? 0 : ~(ulong)0);
+    local_barrier();
+  }
+  tile->ends[local_index()] = end;
+  return size;
 }
 
-// Each value becomes the sum of those before it, and values[count] the sum of all. The first run needs no total.
-KERNEL void scan_runs(ulong first_group, uint run, ulong count, GLOBAL const ulong* totals, ulong totals_offset,
-                      GLOBAL ulong* values, ulong values_offset) {
-  const ulong first = item_index() * run;
-  if (first >= count) return;
-  values += values_offset;
-  ulong sum = first == 0 ? 0 : totals[totals_offset + item_index()];
-  for (ulong i = first; i < min(first + run, count); ++i) {
-    const ulong value = values[i];
-    values[i] = sum;
-    sum += value;
+KERNEL void scan_total_tiles(ulong first_group, ulong count, GLOBAL const ulong* values, ulong values_offset,
+                             GLOBAL ulong* totals, ulong totals_offset) {
+  LOCAL_ARRAY ScanTile tile;
+  const ulong first = group_index() * scan_tile_counts;
+  sum_tile(&tile, values + values_offset + first, count - first);
+  if (local_index() == GROUP_SIZE - 1) totals[totals_offset + group_index()] = tile.ends[GROUP_SIZE - 1];
+}
+
+// Each value becomes the sum of those before it, and values[count] the sum of all. The first tile needs no total.
+KERNEL void scan_tiles(ulong first_group, ulong count, GLOBAL const ulong* totals, ulong totals_offset,
+                       GLOBAL ulong* values, ulong values_offset) {
+  LOCAL_ARRAY ScanTile tile;
+  const ulong first = group_index() * scan_tile_counts;
+  values += values_offset + first;
+  const uint size = sum_tile(&tile, values, count - first);
+  ulong sum = (first == 0 ? 0 : totals[totals_offset + group_index()]) + tile.ends[local_index()];
+  if (local_index() == GROUP_SIZE - 1 && first + size == count) values[size] = sum;
+  for (uint i = min((local_index() + 1) * SCAN_RUN, size); i > local_index() * SCAN_RUN; --i) {
+    sum -= tile.counts[i - 1];
+    tile.counts[i - 1] = sum;
   }
-  if (first + run >= count) values[count] = sum;
+  local_barrier();
+  for (uint i = local_index(); i < size; i += GROUP_SIZE) values[i] = tile.counts[i];
 }

@@ -7,27 +7,29 @@
 #include "lib/recipes.hpp"
 #include "lib/source.hpp"
 
+namespace portakern::core {
+#include "cl/scan/tile.cl"
+}
+
 namespace portakern::detail {
 namespace {
 
-// An item reads its run one value after another, so a longer one would take more time than another level.
-constexpr std::uint32_t run = 24;
+constexpr std::size_t tile = core::scan_tile_counts;
 
 void scan(const Program& program, const View<std::uint64_t>& values) {
   const std::uint64_t count = values.size() - 1;
-  const std::size_t runs = divide_up(count, run);
-  const Grid grid = program.grid_for(runs, 10.0 * run);
+  const Grid grid{divide_up(count, tile), 30.0 * tile};
   View<std::uint64_t> totals;
-  if (runs > 1) {
-    totals = program.device().allocate<std::uint64_t>(runs + 1);
-    program.launch(grid, kernels::scan_total_runs{.run = run, .count = count, .values = values, .totals = totals});
+  if (grid.groups > 1) {
+    totals = program.device().allocate<std::uint64_t>(grid.groups + 1);
+    program.launch(grid, kernels::scan_total_tiles{.count = count, .values = values, .totals = totals});
     scan(program, totals);
   }
-  program.launch(grid, kernels::scan_runs{.run = run, .count = count, .totals = totals, .values = values});
+  program.launch(grid, kernels::scan_tiles{.count = count, .totals = totals, .values = values});
 }
 
 bool gives_known_answer(const Program& program) {
-  std::vector<std::uint64_t> values(run + 2);
+  std::vector<std::uint64_t> values(tile + 10);
   std::iota(values.begin(), values.end(), 0xfffffff0);
   const auto on_device = program.device().upload(values);
   scan(program, on_device);
