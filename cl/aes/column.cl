@@ -25,13 +25,15 @@ FUNCTION void write_offset(ColumnPlan plan, GLOBAL uint* offsets, ulong index, u
 
 // Takes `count` values from `first` on. One that the batch is to do gets a record, an IV if it is sealed, and the
 // status gcm_elsewhere. Any other gets its last status, and a record with no IV, which the batch passes over.
+// `some_long` is set by a value whose text and associated data have `long_size` bytes or more.
 KERNEL void column_describe(ulong first_group, const ColumnPlan plan, ulong first, ulong count, const HashLayout layout,
                             GLOBAL const uint* offsets, ulong offsets_offset, GLOBAL const uchar* validity,
                             ulong validity_offset, const HashLayout aad_layout, GLOBAL const uint* aad_offsets,
                             ulong aad_offsets_offset, GLOBAL const uchar* aad_validity, ulong aad_validity_offset,
                             GLOBAL const ulong* starts, ulong starts_offset, GLOBAL ulong* records,
                             ulong records_offset, GLOBAL uchar* out, ulong out_offset, GLOBAL uint* new_offsets,
-                            ulong new_offsets_offset, GLOBAL uchar* statuses, ulong statuses_offset) {
+                            ulong new_offsets_offset, GLOBAL uchar* statuses, ulong statuses_offset, ulong long_size,
+                            GLOBAL uint* some_long, ulong some_long_offset) {
   if (item_index() >= count) return;
   const ulong index = first + item_index();
   const ulong start = starts[starts_offset + index];
@@ -52,6 +54,7 @@ KERNEL void column_describe(ulong first_group, const ColumnPlan plan, ulong firs
   statuses[statuses_offset + index] = (uchar)status;
 
   const GcmRecord r = column_record(plan.seals != 0, value.start, value.bits / 8, start);
+  if (status == gcm_elsewhere && r.size + aad.bits / 8 >= long_size) some_long[some_long_offset] = 1;
   const ulong fields[8] = {r.in,      r.out,        r.size, r.iv, status == gcm_elsewhere ? r.iv_size : 0,
                            aad.start, aad.bits / 8, r.tag};
   GLOBAL uchar* record = (GLOBAL uchar*)(records + records_offset + 8 * item_index());

@@ -1,4 +1,4 @@
-// Columns on the device. Kernels write the offsets, the IVs and a batch's records, so the host never waits.
+// Columns on the device. Kernels write the offsets, the IVs and a batch's records.
 
 #include <algorithm>
 
@@ -6,6 +6,7 @@
 #include "kernels/aes.hpp"
 #include "lib/aes/column.hpp"
 #include "lib/aes/gcm_batch.hpp"
+#include "lib/aes/gcm_short.hpp"
 #include "lib/scan/scan.hpp"
 #include "lib/source.hpp"
 
@@ -23,6 +24,10 @@ constexpr std::size_t slice_bytes_per_value = 200;
 
 bool is_plain_records(const Messages::Parts& values) {
   return values.shape.offset_size == 0 && values.validity.empty();
+}
+
+bool has_longest(const Messages::Parts& values) {
+  return values.shape.offset_size == 0 || values.bytes.empty() || values.shape.longest < values.bytes.size();
 }
 
 // A bound on the bytes of all the values.
@@ -51,8 +56,12 @@ class ColumnRun {
     running_sums(program.device(), starts_);
   }
 
-  void describe(std::size_t first, const View<GcmMessage>& records, const ColumnOutput& out,
-                const View<std::uint8_t>& statuses) const {
+  // Returns a word that tells whether some value has `long_size` bytes or more, with its associated data.
+  [[nodiscard]] View<std::uint32_t> describe(std::size_t first, const View<GcmMessage>& records,
+                                             const ColumnOutput& out, const View<std::uint8_t>& statuses,
+                                             std::size_t long_size) const {
+    View<std::uint32_t> some_long = program_.device().allocate<std::uint32_t>(1);
+    program_.device().zero(some_long);
     program_.launch(program_.grid_for(records.size(), operations_per_value),
                     kernels::column_describe{.plan = plan_,
                                              .first = first,
@@ -67,7 +76,10 @@ class ColumnRun {
                                              .records = records.as<std::uint64_t>(),
                                              .out = out.parts().bytes,
                                              .new_offsets = out.parts().offsets.as<std::uint32_t>(),
-                                             .statuses = statuses});
+                                             .statuses = statuses,
+                                             .long_size = long_size,
+                                             .some_long = some_long});
+    return some_long;
   }
 
   void judge(std::size_t first, const View<const std::uint8_t>& outcomes, const View<std::uint8_t>& statuses,
@@ -99,9 +111,10 @@ bool gives_known_answer(const Program& program) {
   const auto statuses = device.allocate<std::uint8_t>(3);
   const Verdict verdict(device, nullptr);
   const ColumnRun run(program, {{7, ~std::uint64_t{0}}, 32, 5, 0, 1, 1, 0}, values.parts(), values.parts());
-  run.describe(0, records, {bytes.as<std::uint8_t>(), offsets}, statuses);
+  const auto some_long = run.describe(0, records, {bytes.as<std::uint8_t>(), offsets}, statuses, 8);
   run.judge(0, device.upload(counting_bytes(3)), statuses, verdict);
   return device.download(offsets) == std::vector<std::uint32_t>{0, 0, 31, 32} &&
+         device.download(some_long).at(0) == 1 &&
          device.download(records.subview(1, 1).as<std::uint64_t>()) ==
              std::vector<std::uint64_t>{3, 12, 3, 0, 12, 0, 5, 15} &&
          device.download(bytes.first(3)) == std::vector<std::uint32_t>{8 << 24, 0, 0} &&
@@ -163,6 +176,7 @@ Verdict run_column(const Aes& aes, Direction direction, const ColumnAad& aad, co
   const GcmBytes bytes = seals ? GcmBytes{to.bytes, all_aad.parts().bytes, in, to.bytes, to.bytes}
                                : GcmBytes{in, all_aad.parts().bytes, in, to.bytes, {}, in};
   const GcmSizes sizes = sizes_of(values.parts(), all_aad.parts(), seals, to.bytes.size());
+  const bool is_bounded = has_longest(values.parts()) && has_longest(all_aad.parts());
   const std::size_t affordable = std::min(device.runtime().memory_available() / 4, device.info().largest_buffer);
   const std::size_t slice =
       std::clamp<std::size_t>(affordable / slice_bytes_per_value, 1, std::min(count, most_slice_values));
@@ -170,8 +184,12 @@ Verdict run_column(const Aes& aes, Direction direction, const ColumnAad& aad, co
   const auto outcomes = device.allocate<std::uint8_t>(slice);
   for (std::size_t first = 0; first < count; first += slice) {
     const std::size_t size = std::min(slice, count - first);
-    run.describe(first, records.first(size), out, own_statuses);
-    queue_gcm_batch(aes.key(), direction, records.first(size), bytes, core::gcm_whole_tag_size, sizes,
+    const std::size_t long_size = ShortGcm(aes.key(), direction, size, sizes.mean).limit();
+    const auto some_long = run.describe(first, records.first(size), out, own_statuses, long_size);
+    // The passes for long values take longer than this wait, even if they find none.
+    const bool asks = !is_bounded && long_size > 0 && sizes.longest >= long_size;
+    const std::size_t longest = asks && device.download(some_long).at(0) == 0 ? long_size - 1 : sizes.longest;
+    queue_gcm_batch(aes.key(), direction, records.first(size), bytes, core::gcm_whole_tag_size, {sizes.mean, longest},
                     {outcomes.first(size)});
     run.judge(first, outcomes.first(size), own_statuses, verdict);
   }

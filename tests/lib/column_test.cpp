@@ -3,7 +3,7 @@
 #include <bit>
 #include <set>
 
-#include "lib/aes/core.hpp"
+#include "lib/aes/gcm_short.hpp"
 #include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/columns.hpp"
@@ -170,6 +170,20 @@ TEST_CASE("records become records, with no offsets and in one pass, and no IV co
   open_column(aes, {}, Messages::records(sealed, 100, 60), ColumnOutput(opened)).check();
   CHECK(hex_of(on.download(opened.subview(3168))) == hex_of(std::span(plain).subspan(3960, 32)));
   CHECK(std::ranges::count(rig.launches, "gcm_hash", &Rig::Launch::kernel) == 0);
+}
+
+TEST_CASE("a value of any size among short ones is found, and only a long one costs more passes") {
+  Rig rig;
+  const Aes aes(rig.open(), key);
+  const auto passes = [&] { return std::ranges::count(rig.launches, "gcm_hash", &Rig::Launch::kernel); };
+  Sizes sizes(300, 8);
+  check_sealing(Call<std::int32_t>{aes}, sizes);
+  CHECK(passes() == 0);
+
+  const std::size_t long_size = detail::ShortGcm(aes.key(), Direction::encrypt, sizes.size(), 16).limit();
+  for (sizes[200] = long_size - 4; sizes[200] <= long_size; ++sizes[200])
+    check_sealing(Call<std::int32_t>{aes, {}, {1, 2}}, sizes);
+  CHECK(passes() > 0);
 }
 
 TEST_CASE("a column's IVs count up through all 96 bits") {
