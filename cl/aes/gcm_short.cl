@@ -41,18 +41,21 @@ FUNCTION Quad gcm_lane_hash(const GcmShare* share, LOCAL const uint* memory, GLO
   const uint text_at = (aad_size + 15) & ~15u;
   const uint lengths_at = text_at + ((size + 15) & ~15u);
   const uint row = 16 * share->team;
-  Quad sum = {{0, 0, 0, 0}};
+  // A lane that is alone needs H once more, which is one more step.
+  const uint extra_steps = share->team == 1 ? 1 : 0;
+  const Quad zeros = {{0, 0, 0, 0}};
+  Quad sum = zeros;
   NO_UNROLL
-  for (uint at = (lengths_at + 16 + 16 * share->lane) & (row - 1); at <= lengths_at; at += row) {
-    Quad block = ghash_lengths(aad_size, size);
+  for (uint at = (lengths_at + 16 + 16 * share->lane) & (row - 1); at <= lengths_at + extra_steps * row; at += row) {
+    Quad block = at == lengths_at ? reverse_each_word(ghash_lengths(aad_size, size)) : zeros;
     if (at < lengths_at) {
       const bool is_aad = at < text_at;
-      block = reverse_each_word(
-          load_head(is_aad ? aad + at : text + (at - text_at), is_aad ? aad_size - at : size - (at - text_at)));
+      block = load_head(is_aad ? aad + at : text + (at - text_at), is_aad ? aad_size - at : size - (at - text_at));
     }
-    sum = at < row ? block : xor_quads(ghash_step(memory, sum), block);
+    if (at >= row) sum = ghash_step(memory, sum);  // The block is on its way meanwhile.
+    sum = xor_quads(sum, reverse_each_word(block));
   }
-  return reverse_each_word(ghash_times_power(powers, sum, share->team - share->lane));
+  return reverse_each_word(ghash_times_power(powers, sum, share->team - share->lane - extra_steps));
 }
 
 // The whole group calls this, after a barrier, both before the cipher and after it. `text` is the ciphertext, if it
@@ -105,6 +108,11 @@ FUNCTION void gcm_crypt_share(GcmPlan plan, GcmShare* share, const AesCore* core
   }
   NO_UNROLL
   for (uint turn = 0; turn < turns; turn += AES_BATCH / WORD_LANES) {
+    // A single block has the registers to be read while the cipher runs.
+    const uint own_at = 16 * (gcm_counter_of_turn(share, turn) - 2);
+    Quad early = {{0, 0, 0, 0}};
+    if (AES_BATCH == 1 && own_at < (uint)records[0].size)
+      early = load_head(in + records[0].in + own_at, (uint)records[0].size - own_at);
     Quad blocks[AES_BATCH];
     FOR_EACH_BLOCK (b) {
       blocks[b] =
@@ -119,7 +127,7 @@ FUNCTION void gcm_crypt_share(GcmPlan plan, GcmShare* share, const AesCore* core
         if (plan.encrypts == 0 && share->status[m] == gcm_done) share->status[m] = gcm_judge_tag(plan, share->tag[m]);
       } else if (at < (uint)records[m].size) {
         const uint left = (uint)records[m].size - at;
-        Quad text = xor_quads(blocks[b], load_head(in + records[m].in + at, left));
+        Quad text = xor_quads(blocks[b], AES_BATCH == 1 ? early : load_head(in + records[m].in + at, left));
         UNROLL
         for (uint i = 0; i < 4; ++i) text.word[i] &= share->status[m] == gcm_done ? ~0u : 0;
         store_head(out + records[m].out + at, left, text);

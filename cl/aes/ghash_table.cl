@@ -9,44 +9,48 @@
 #define GHASH_WINDOWS 26
 #define GHASH_LOCAL_WORDS (GHASH_WINDOWS * 4 * 32)
 
-// Windows are counted from the lowest bit of the last word, which is x^127. The last has only three bits.
-FUNCTION Quad ghash_window_product(Quad factor, uint window, uint value) {
-  const uint highest = 127 - 5 * window;
+// Window 0 is x^0 to x^4, and so the highest bits of the first word. Each next one is that times x^5.
+FUNCTION Quad ghash_first_window_product(Quad factor, uint value) {
   Quad product = {{0, 0, 0, 0}};
   UNROLL
   for (uint bit = 0; bit < 5; ++bit) {
-    if (bit > highest) continue;
     product = ghash_shift(product, 1);
     UNROLL
     for (uint i = 0; i < 4; ++i) product.word[i] ^= factor.word[i] & (0 - (value >> bit & 1));
   }
-  NO_UNROLL
-  for (int left = (int)highest - 4; left > 0; left -= 31) product = ghash_shift(product, min((uint)left, 31u));
   return product;
 }
 
-// The whole group calls this, and then a barrier.
+// The whole group calls this, and then a barrier. An item does one value of a few neighbouring windows.
 FUNCTION void ghash_fill(LOCAL uint* memory, Quad factor) {
+  const uint run = GROUP_SIZE < 256 ? GHASH_WINDOWS : 4;
   NO_UNROLL
-  for (uint entry = local_index(); entry < GHASH_WINDOWS * 32; entry += GROUP_SIZE) {
-    const Quad x = ghash_window_product(factor, entry / 32, entry % 32);
-    UNROLL
-    for (uint i = 0; i < 4; ++i) memory[entry / 32 * 128 + 32 * i + entry % 32] = x.word[i];
+  for (uint item = local_index(); item / 32 * run < GHASH_WINDOWS; item += GROUP_SIZE) {
+    const uint first = item / 32 * run;
+    Quad x = ghash_first_window_product(factor, item % 32);
+    NO_UNROLL
+    for (int left = 5 * (int)first; left > 0; left -= 30) x = ghash_shift(x, min((uint)left, 30u));
+    NO_UNROLL
+    for (uint window = first; window < min(first + run, (uint)GHASH_WINDOWS); ++window, x = ghash_shift(x, 5)) {
+      UNROLL
+      for (uint i = 0; i < 4; ++i) memory[128 * window + 32 * i + item % 32] = x.word[i];
+    }
   }
 }
 
 FUNCTION Quad ghash_step(LOCAL const uint* memory, Quad x) {
-  // Shifted by two bits, so that a window is an offset in bytes.
-  const uint words[6] = {x.word[3] << 2,
-                         funnel_left(x.word[2], x.word[3], 2),
-                         funnel_left(x.word[1], x.word[2], 2),
-                         funnel_left(x.word[0], x.word[1], 2),
-                         x.word[0] >> 30,
+  // Shifted by two bits that fill up the last window, and by two that make a window an offset in bytes.
+  const uint words[6] = {x.word[3] << 4,
+                         funnel_left(x.word[2], x.word[3], 4),
+                         funnel_left(x.word[1], x.word[2], 4),
+                         funnel_left(x.word[0], x.word[1], 4),
+                         x.word[0] >> 28,
                          0};
   Quad product = {{0, 0, 0, 0}};
   UNROLL
   for (uint window = 0; window < GHASH_WINDOWS; ++window) {
-    const uint offset = funnel_right(words[5 * window / 32 + 1], words[5 * window / 32], 5 * window) & 31 * 4;
+    const uint bit = 5 * (GHASH_WINDOWS - 1 - window);
+    const uint offset = funnel_right(words[bit / 32 + 1], words[bit / 32], bit) & 31 * 4;
     LOCAL const uint* entry = (LOCAL const uint*)((LOCAL const uchar*)memory + offset);
     UNROLL
     for (uint i = 0; i < 4; ++i) product.word[i] ^= entry[128 * window + 32 * i];

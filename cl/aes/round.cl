@@ -10,7 +10,12 @@ enum { aes_table_entries = 256, aes_table_words = aes_table_entries * AES_TABLE_
 
 // The whole group calls this, and then a barrier.
 FUNCTION void aes_fill_table(LOCAL uint* memory, GLOBAL const uint* entries) {
-  for (uint i = local_index(); i < aes_table_words; i += GROUP_SIZE) memory[i] = entries[i / AES_TABLE_COPIES];
+  // Neighbours start at different copies, and so in different banks.
+  for (uint i = local_index(); i < aes_table_entries; i += GROUP_SIZE) {
+    const uint entry = entries[i];
+    for (uint copy = 0; copy < AES_TABLE_COPIES; ++copy)
+      memory[i * AES_TABLE_COPIES + (copy ^ i % AES_TABLE_COPIES)] = entry;
+  }
 }
 
 // The copy that this work-item reads.

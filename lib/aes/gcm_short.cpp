@@ -14,11 +14,12 @@ namespace {
 constexpr std::size_t block_size = Aes::block_size;
 constexpr double operations_per_block = 1400;
 
-// A lane spends about three blocks' work on the tag's mask and on its last product, so it should have many more. Wider
-// teams read memory in longer runs.
-constexpr std::size_t best_lane_blocks = 11;
-// With a mean size past this, the fixed cost of GcmRun for a message is under an eighth of its work.
-constexpr std::size_t longest_mean_blocks = 512;
+// A lane spends about three blocks' work on the tag's mask and on its last product, so it should have many more. Half
+// as many will do for a team that is still too narrow to read memory in long runs.
+constexpr std::size_t best_lane_blocks = 22;
+constexpr std::size_t long_run_team = 4;
+// With a mean size past this, the fixed cost of GcmRun for a message is under a sixteenth of its work.
+constexpr std::size_t longest_mean_blocks = 1024;
 // A batch that does not fill the device is faster in one launch, unless its lanes have more than this.
 constexpr std::size_t most_lane_blocks = 64;
 // However small the mean, a lane takes this many.
@@ -56,7 +57,8 @@ ShortGcm::ShortGcm(const AesKey& key, Direction direction, std::size_t count, st
   const std::size_t busy_items = std::max(1U, key.device().info().compute_units) * group_size;
   const std::size_t items = divide_up(count, messages_per_item(key));
   const std::size_t mean = divide_up(mean_size, block_size);
-  std::size_t team = std::bit_floor(std::clamp<std::size_t>(mean / best_lane_blocks, 1, group_size));
+  const std::size_t best_team = std::max(mean / best_lane_blocks, std::min(2 * mean / best_lane_blocks, long_run_team));
+  std::size_t team = std::bit_floor(std::clamp<std::size_t>(best_team, 1, group_size));
   while (team < std::min(mean, group_size) && 2 * team * items <= busy_items) team *= 2;
 
   // Too few for the vector lanes of a CPU, or for the multiprocessors of a GPU.

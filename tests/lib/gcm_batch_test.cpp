@@ -97,7 +97,7 @@ TEST_CASE("a GCM batch equals OpenSSL, keeps its framing, and a bad message harm
 TEST_CASE("batches of short messages equal OpenSSL at every width of team, with longer ones among them") {
   Random random(9);
   const Timing timing = GENERATE(Timing::fastest, Timing::constant);
-  for (const std::size_t mean : {8U, 100U, 400U, 1400U, 3000U, 7000U}) {
+  for (const std::size_t mean : {8U, 100U, 400U, 1400U, 5000U, 14'000U}) {
     // Fewer would leave the device idle, and so get wider teams.
     const std::size_t count = 20 + std::size_t{30'000} * device_with_both_cores().info().compute_units / (mean + 100);
     std::vector<std::size_t> sizes{0, 100};
