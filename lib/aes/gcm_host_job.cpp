@@ -16,6 +16,13 @@ std::size_t padded(std::size_t size) { return round_up(size, Aes::block_size); }
 
 }  // namespace
 
+HostGcmJob::Chunk HostGcmJob::Chunk::emptied() && {
+  indices.clear();
+  messages.clear();
+  records.clear();
+  return {std::move(indices), std::move(messages), std::move(records)};
+}
+
 HostGcmJob::HostGcmJob(const Aes& aes, Direction direction, std::size_t tag_size, std::span<GcmStatus> statuses)
     : aes_(aes), direction_(direction), tag_size_(tag_size), statuses_(statuses), pipeline_(aes.device()) {}
 
@@ -84,12 +91,15 @@ void HostGcmJob::run_alone(std::size_t index, const HostGcmBytes& bytes) {
 void HostGcmJob::push() {
   const std::size_t count = chunk_.records.size();
   if (count == 0) return;
-  const auto chunk = std::make_shared<const Chunk>(std::exchange(chunk_, {}));
+  const auto chunk = std::make_shared<Chunk>(std::exchange(chunk_, std::exchange(spare_, {})));
   pipeline_.push_packed(
       count * sizeof(GcmMessage) + chunk->in_size, [&](std::span<std::uint8_t> staging) { gather(*chunk, staging); },
       chunk->out_size + count,
       [&](auto inputs, const View<std::uint8_t>& output) { launch(*chunk, inputs[0], output); },
-      [this, chunk](std::span<const std::uint8_t> staging) { scatter(*chunk, staging); });
+      [this, chunk](std::span<const std::uint8_t> staging) {
+        scatter(*chunk, staging);
+        spare_ = std::move(*chunk).emptied();
+      });
 }
 
 void HostGcmJob::gather(const Chunk& chunk, std::span<std::uint8_t> staging) {

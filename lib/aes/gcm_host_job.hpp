@@ -39,6 +39,9 @@ class HostGcmJob {
     std::size_t out_size = 0;
     std::size_t sum_of_sizes = 0;
     std::size_t longest = 0;
+
+    /// Takes the lists' memory.
+    [[nodiscard]] Chunk emptied() &&;
   };
 
   void run_alone(std::size_t index, const HostGcmBytes& bytes);
@@ -53,6 +56,7 @@ class HostGcmJob {
   std::span<GcmStatus> statuses_;
   std::optional<Fault> first_fault_;
   Chunk chunk_;
+  Chunk spare_;  // For small messages, mapping fresh memory for the lists takes longer than all the other work.
   Pipeline pipeline_;
   std::size_t chunk_size_ = pipeline_.chunk_size();
 };
