@@ -7,34 +7,40 @@
 #include "cl/hash/read_job.cl"
 #include "cl/hash/store.cl"
 
-// The words of a block at `start`, with anything past the message's end.
+// The hash's words of a block at `start`, with anything past the message's end.
 FUNCTION void load_block(GLOBAL const uchar* bytes, ulong size, ulong start, uint* words) {
   const uint reach = 4 * hash_block_words + 8;
   if (size > reach && start - 4 < size - reach) {
     const uint skew = (uint)((size_t)bytes + start) % 4;
     GLOBAL const uint* from = (GLOBAL const uint*)(bytes + (start - skew));
     UNROLL
-    for (uint i = 0; i < hash_block_words; ++i) words[i] = funnel_right(from[i + 1], from[i], 8 * skew);
+    for (uint i = 0; i < hash_block_words; ++i) {
+      words[i] = hash_is_big_endian != 0 ? big_endian_word_at(from[i], from[i + 1], skew)
+                                         : funnel_right(from[i + 1], from[i], 8 * skew);
+    }
   } else {
     UNROLL
     for (uint piece = 0; piece < hash_block_words / 8; ++piece)
       load_piece(bytes, size, start + 32 * piece, words + 8 * piece);
+    UNROLL
+    for (uint i = 0; i < hash_block_words; ++i) words[i] = hash_word_order(words[i]);
   }
 }
 
-// A row has two quads for each of the block's: a mask of the message's bits, and the padding.
-FUNCTION void pad_block(GLOBAL const uchar* row, uint* words) {
+// The table has two rows for each quad of the block: masks of the message's bits, and the padding. A row has a quad for
+// each size up to a block's, so that lanes of any sizes read few cache lines.
+FUNCTION void pad_block(GLOBAL const uchar* table, uint size, uint* words) {
+  const uint row_bytes = 16 * (4 * hash_block_words + 1);
   UNROLL
   for (uint q = 0; q < hash_block_words / 4; ++q) {
-    const Quad kept = load_aligned_quad(row + 32 * q);
-    const Quad padding = load_aligned_quad(row + 32 * q + 16);
+    const Quad kept = load_aligned_quad(table + 16 * size + 2 * q * row_bytes);
+    const Quad padding = load_aligned_quad(table + 16 * size + (2 * q + 1) * row_bytes);
     UNROLL
-    for (uint i = 0; i < 4; ++i)
-      words[4 * q + i] = (hash_word_order(words[4 * q + i]) & kept.word[i]) | padding.word[i];
+    for (uint i = 0; i < 4; ++i) words[4 * q + i] = (words[4 * q + i] & kept.word[i]) | padding.word[i];
   }
 }
 
-// `paddings` has a row for each size, with the lead byte. A message of more than `longest` bytes gets no digest here,
+// The sizes of `paddings` count the lead byte. A message of more than `longest` bytes gets no digest here,
 // and sets `some_left` unless it is null or bad.
 KERNEL void hash_single_blocks(ulong first_group, const HashParameters parameters, uint one, uint lead_bytes,
                                uint digest_bytes, const HashLayout layout, uint longest, ulong size,
@@ -66,7 +72,7 @@ KERNEL void hash_single_blocks(ulong first_group, const HashParameters parameter
     bits[lane] = (uint)job[lane].bits + 8 * lead_bytes;
     uint block[hash_block_words];
     load_block(bytes + bytes_offset, size, job[lane].start - lead_bytes, block);
-    pad_block(paddings + paddings_offset + bits[lane] * hash_block_words, block);
+    pad_block(paddings + paddings_offset, bits[lane] / 8, block);
     UNROLL
     for (uint i = 0; i < hash_block_words; ++i) lanes[i][lane] = block[i];
   }

@@ -22,6 +22,10 @@ FUNCTION Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
 FUNCTION uint reverse_bytes(uint x) { return __builtin_bswap32(x); }
 
 // A selector's bytes count the second operand's bytes from 0, and the first one's from 4.
+FUNCTION uint big_endian_word_at(uint first, uint second, uint skew) {
+  return __builtin_amdgcn_perm(second, first, 0x00010203 + 0x01010101 * skew);
+}
+
 FUNCTION void exchange_bytes(Word* a, Word* b, uint bytes) {
   const Word x = *a;
   const Word y = *b;

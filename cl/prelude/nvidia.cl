@@ -23,6 +23,11 @@ FUNCTION uint reverse_bytes(uint x) {
   return x;
 }
 
+FUNCTION uint big_endian_word_at(uint first, uint second, uint skew) {
+  asm("prmt.b32 %0, %0, %1, %2;" : "+r"(first) : "r"(second), "r"(0x0123 + 0x1111 * skew));
+  return first;
+}
+
 FUNCTION void exchange_bytes(Word* a, Word* b, uint bytes) {
   const Word x = *a;
   const Word y = *b;

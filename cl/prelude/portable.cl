@@ -18,6 +18,11 @@ FUNCTION Word xor_and(Word a, Word b, Word c) { return a ^ (b & c); }
 #ifndef HAS_BYTE_PERMUTE
 FUNCTION uint reverse_bytes(uint x) { return x << 24 | (x & 0xff00u) << 8 | (x >> 8 & 0xff00u) | x >> 24; }
 
+// The big-endian word that starts 0 to 3 bytes into the little-endian words `first` and `second`.
+FUNCTION uint big_endian_word_at(uint first, uint second, uint skew) {
+  return reverse_bytes(funnel_right(second, first, 8 * skew));
+}
+
 // exchange_by_masks, for one or two bytes.
 FUNCTION void exchange_bytes(Word* a, Word* b, uint bytes) { exchange_by_masks(a, b, 8 * bytes); }
 #endif

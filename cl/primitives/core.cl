@@ -5,7 +5,7 @@
 #include "cl/prelude/gate.cl"
 #include "cl/prelude/multiplier.cl"
 
-enum { primitive_operands = 8, primitive_results = 36, primitive_table_pitch = 3 };
+enum { primitive_operands = 8, primitive_results = 37, primitive_table_pitch = 3 };
 enum { primitive_table_words = 256 * primitive_table_pitch };
 
 FUNCTION void fill_primitive_table(LOCAL uint* table) {
@@ -55,4 +55,5 @@ FUNCTION void run_primitives(const uint* x, LOCAL const uint* table, uint one, u
   y[33] = rotate_halves(x[0], 0, 15, one);
   y[34] = rotate_halves(x[0], 7, 8, one);
   y[35] = add_byte_products(x[2] >> 1, x[0], x[1]);
+  y[36] = big_endian_word_at(x[0], x[1], x[2] % 4);
 }

@@ -19,9 +19,12 @@ std::vector<std::uint32_t> padding_table(const HashPlan& plan, std::size_t longe
   for (std::size_t size = 0; size <= zeros.size(); ++size) {
     const HashWords padding = plan.kind->on_host.pad(plan, 0, std::span(zeros).first(size), 8 * size);
     const HashWords full = plan.kind->on_host.pad(plan, 0, std::span(ones).first(size), 8 * size);
-    for (std::size_t quad = 0; quad < padding.size(); quad += 4) {
-      for (std::size_t i = quad; i < quad + 4; ++i) table.push_back(full[i] ^ padding[i]);
-      for (std::size_t i = quad; i < quad + 4; ++i) table.push_back(padding[i]);
+    const std::size_t row_words = 4 * (4 * padding.size() + 1);
+    table.resize(padding.size() / 2 * row_words);
+    for (std::size_t i = 0; i < padding.size(); ++i) {
+      const std::size_t place = i / 4 * 2 * row_words + 4 * size + i % 4;
+      table[place] = full[i] ^ padding[i];
+      table[place + row_words] = padding[i];
     }
   }
   return table;
