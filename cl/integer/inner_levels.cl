@@ -4,7 +4,7 @@
 // first eight inverse levels. A tile is 256 neighbouring rows, and the result replaces the first operand's.
 //
 // A transform of fewer rows shares a tile with others, and skips its first levels. It is then one modulo x^n - w and
-// not x^n - 1, which changes nothing, since no product reaches x^n.
+// not x^n - 1, which changes nothing, since no column that wraps is used.
 
 #include "cl/integer/limbs.cl"
 #include "cl/integer/row_product.cl"

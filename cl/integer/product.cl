@@ -62,10 +62,10 @@ FUNCTION ColumnSum sum_columns(const ProductPlan* plan, GLOBAL const uint* a, GL
   const uint item = index / plan->stride;
   const uint place = index % plan->stride;
   Triple columns[4] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
-  if (plan->points == 0) {
+  if (place < plan->wrapped || place >= plan->points) {
     schoolbook_columns(a + item * plan->a.stride, limbs_of(plan->a, item), b + item * plan->b.stride,
                        limbs_of(plan->b, item), place, columns);
-  } else if (place < plan->points) {
+  } else {
     transformed_columns(plan->garner, work + item * plan->points + place, plan->plane, columns);
   }
 

@@ -28,7 +28,8 @@ typedef struct {
   Numbers addend;
   uint addend_skip;
   uint stride;
-  uint points;  // Of one transform. Zero: there is none, and the products go by schoolbook.
+  uint points;   // Of one transform, or zero. The columns from there on go by schoolbook,
+  uint wrapped;  // and so do this many first ones, into which the transform has wrapped those.
   uint plane;
   Factor garner[6];
 } ProductPlan;

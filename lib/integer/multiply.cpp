@@ -15,15 +15,30 @@ namespace {
 
 // With less memory than this takes, cutting a product up further would make it quadratic.
 constexpr std::size_t fewest_affordable_points = 1 << 14;
+// A product may have this many columns more than its transform has points. Those and the first few are short sums. So
+// the guard limbs of a number of a round size do not cost a transform that is a quarter longer.
+constexpr std::size_t most_wrapped_columns = 16;
+
+std::size_t columns_of(const Products& job) { return job.a.limbs + job.b.limbs - 1; }
+
+// Each operand must fit by itself.
+TransformShape shape_for(const Products& job) {
+  return TransformShape::for_columns(
+      std::max({columns_of(job), job.a.limbs + most_wrapped_columns, job.b.limbs + most_wrapped_columns}) -
+      most_wrapped_columns);
+}
 
 // Without residues, the columns are worked out by schoolbook.
 void sum_columns(const Program& program, const Products& job, const Residues& residues) {
+  const std::size_t wrapped =
+      residues.points == 0 ? 0 : std::max<std::size_t>(columns_of(job), residues.points) - residues.points;
   core::ProductPlan plan{job.a.numbers(),
                          job.b.numbers(),
                          job.addend.numbers(),
                          static_cast<std::uint32_t>(job.addend_skip),
                          static_cast<std::uint32_t>(job.stride),
                          residues.points,
+                         static_cast<std::uint32_t>(wrapped),
                          residues.plane,
                          {}};
   std::ranges::copy(residues.garner, std::begin(plan.garner));
@@ -56,7 +71,7 @@ class Multiplier {
     if (job.b.limbs <= thresholds_.schoolbook_limbs) return sum_columns(Program(device_, product_recipe()), job, {});
     if (job.a.stride == 0 && count > 1) std::swap(job.a, job.b);  // Only b is transformed once for all.
 
-    const auto shape = TransformShape::for_columns(job.a.limbs + job.b.limbs - 1);
+    const auto shape = shape_for(job);
     const std::size_t most_points = affordable_points();
     const std::size_t at_once =
         std::max<std::size_t>(std::min(most_points, thresholds_.most_batch_points) / shape.points(), 1);

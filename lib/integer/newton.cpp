@@ -38,15 +38,16 @@ Operand refined(const Device& device, const Operand& r, const Operand& e, std::s
   return product(device, r, e, k + h + 2, r, k + 1).subview(h + 1);
 }
 
-// 1 / d with k limbs behind the point, where d is read as a fraction from 1/2 to 1 and has more than k limbs.
+// 1 / d with k limbs behind the point, where d is a fraction from 1/2 to 1, of more than k limbs. `minus_d` is in two's
+// complement, with one limb before the point.
 //
-// The step is r (1 + e) with e = 1 - d r, which never passes 1 / d. Its d is cut and rounded up, by adding r to the
-// product, so e is never negative. And e is tiny, so the product's low limbs tell all of it.
-Operand reciprocal(const Device& device, const Operand& d, std::size_t k) {
-  if (k == 1) return upload_pair(device, ~std::uint64_t{0} / (top_limb(device, d) + 1));
+// The step is r (1 + e) with e = 1 - d r, which never passes 1 / d. Cutting -d rounds d up, so e is never negative. And
+// e is tiny, so the product's low limbs tell all of it.
+Operand reciprocal(const Device& device, const Operand& minus_d, std::uint64_t top_of_d, std::size_t k) {
+  if (k == 1) return upload_pair(device, ~std::uint64_t{0} / (top_of_d + 1));
   const std::size_t h = previous_precision(k);
-  const Operand r = reciprocal(device, d, h);
-  return refined(device, r, negated(device, product(device, top(d, k + 1), r, k + 2, r)).subview(h), k);
+  const Operand r = reciprocal(device, minus_d, top_of_d, h);
+  return refined(device, r, product(device, top(minus_d, k + 2), r, k + 2).subview(h), k);
 }
 
 std::uint64_t word_root(std::uint64_t value) {
@@ -57,7 +58,7 @@ std::uint64_t word_root(std::uint64_t value) {
   return root;
 }
 
-// The same for 1 / sqrt(a), with a from 1/4 to 1, and e = (1 - a r^2) / 2.
+// The same for 1 / sqrt(a), with a from 1/4 to 1, and e = (1 - a r^2) / 2. Adding r^2 to the product rounds a up.
 Operand inverse_root(const Device& device, const Operand& a, std::size_t k) {
   if (k == 1) return upload_pair(device, ~std::uint64_t{0} / (word_root(top_limb(device, a) << 32 | ~0U) + 1));
   const std::size_t h = previous_precision(k);
@@ -77,10 +78,15 @@ QuotientEstimate estimate_quotient(const Device& device, const Operand& a, const
   const std::size_t block = divide_up(quotient_limbs, std::clamp<std::size_t>(2 * quotient_limbs / m, 1, 16));
   const std::size_t k = block + 1;
 
-  const int shift = std::countl_zero(static_cast<std::uint32_t>(top_limb(device, b)));
+  const auto highest = device.download(top(b, std::min<std::size_t>(m, 2)));
+  const int shift = std::countl_zero(highest.back());
   const std::size_t padding = std::max(k + 1, m) - m;
   const Operand divisor = shifted(device, b, shift + 32 * static_cast<std::int64_t>(padding), m + padding);
-  const Operand r = reciprocal(device, divisor, k);
+  const Result minus_divisor = device.allocate<std::uint32_t>(divisor.size() + 1);
+  limbs::subtract(device, {}, divisor, minus_divisor);
+  const Operand r =
+      reciprocal(device, minus_divisor,
+                 core::funnel_left(highest.back(), m > 1 ? highest.front() : 0, static_cast<unsigned>(shift)), k);
 
   const Result rest = shifted(device, a, shift, a.size() + 2);
   const Result quotient = device.allocate<std::uint32_t>(quotient_limbs + 1);

@@ -91,7 +91,8 @@ TEST_CASE("all-ones squares and random products are exact on each side of every 
       const Limbs ones(half, ~0U);
       check_product(ones, ones, 2 * half, always_transform);
       check_product(random.limbs(half + 1), random.limbs_with_runs(half), 2 * half + 1, always_transform);
-      check_product(random.limbs_with_runs(half + 1), Limbs(half + 1, ~0U), 2 * half + 2, always_transform);
+      for (const std::size_t wrapped : {1U, 4U, 5U, 16U, 17U})
+        check_product(random.limbs_with_runs(half + wrapped), Limbs(half + 1, ~0U), 2 * half + 18, always_transform);
     }
   }
 }
@@ -124,6 +125,7 @@ TEST_CASE("batches equal GMP's, with a shared operand or not, at once or in slic
     for (const std::size_t limbs : {1U, 7U, 96U, 97U, 700U, 2049U, 6000U})
       check_batch(random, count, limbs + random.below(limbs), limbs, shared);
     check_batch(random, count, 30, 21, shared, always_transform);
+    for (const std::size_t points : {256U, 8192U}) check_batch(random, count, points / 2 + 9, points / 2, shared);
     check_batch(random, count, 300, 200, shared, {.most_batch_points = 2000});
     check_batch(random, count, 300, 200, shared, {.most_points = 400});
   }
