@@ -25,7 +25,7 @@ constexpr std::array<std::pair<std::string_view, double>, 10> x11_stages{{{"x11.
                                                                           {"x11.keccak", keccak_permutation},
                                                                           {"x11.luffa", 25 * 8 * 44},
                                                                           {"x11.shavite", 168 * 2 * 16},
-                                                                          {"x11.simd", 10000},
+                                                                          {"x11.simd", 68 * 8 * 3 + 256 * 5},
                                                                           {"x11.echo", 320 * 2 * 16}}};
 constexpr double mixed_blocks_per_byte = 37.5 / 2361;
 
