@@ -68,7 +68,7 @@ std::string chart(const std::string& device, const std::vector<Bars>& rows) {
       width, bottom + 24, left + scale, top - 6, bottom);
   svg += text(12, 22, "Times as fast as the peer, on one " + device, " font-size='15' font-weight='bold'");
   svg += bar(left, 34, 14, fast_colour, "portakern through OpenCL") +
-         bar(left + 220, 34, 14, portable_colour, "the same with no inline PTX");
+         bar(left + 220, 34, 14, portable_colour, "the same, with the portable text");
   svg += text(left + scale, bottom + 14, "the peer", " text-anchor='middle' fill='#555'");
   double y = top;
   for (const Bars& bars : rows) {

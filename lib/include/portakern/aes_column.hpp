@@ -82,6 +82,9 @@ using HostColumnAad = std::variant<std::span<const std::uint8_t>, HostMessages>;
 ///
 /// The first value that is not done is an error too: from the verdict's check(), or from a call on host spans without
 /// `statuses`.
+///
+/// To learn whether it has long values, a call on the device may wait, unless each column that it gets has a `longest`
+/// that is less than all its bytes.
 Verdict seal_column(const Aes& aes, const ColumnAad& aad, const Messages& values, const ColumnOutput& sealed,
                     const View<GcmStatus>& statuses = {});
 void seal_column(const Aes& aes, const HostColumnAad& aad, const HostMessages& values, const HostColumnOutput& sealed,

@@ -74,7 +74,7 @@ typedef struct pk_output {
 /* Events
  *
  * A call whose last argument `done` is NULL waits for its work. Otherwise a call on buffers is only queued, and
- * pk_event_wait gives the status that it would have given. */
+ * pk_event_wait gives the status that it would have given. A call on a column with offsets may wait all the same. */
 
 typedef struct pk_event pk_event;
 
