@@ -89,6 +89,16 @@ Context::Slot<std::size_t>& Context::choice_slot(const std::string& name) {
   return choices_[name];
 }
 
+void Context::set_slow_build_notice(std::function<void()> notice) {
+  const std::lock_guard lock(mutex_);
+  slow_build_notice_ = std::move(notice);
+}
+
+std::function<void()> Context::slow_build_notice() {
+  const std::lock_guard lock(mutex_);
+  return slow_build_notice_;
+}
+
 std::optional<CachedBinary> Context::cache_for(std::string_view name, const std::string& source) const {
   if (traits_.binary_identity.empty() || settings_.cache_folder.empty()) return std::nullopt;
   return CachedBinary(settings_.cache_folder, name, traits_.binary_identity + '\n' + source);

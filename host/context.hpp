@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -60,6 +61,8 @@ class Context {
 
   Slot<BuiltProgram>& program_slot(const std::string& name);
   Slot<std::size_t>& choice_slot(const std::string& name);
+  void set_slow_build_notice(std::function<void()> notice);
+  [[nodiscard]] std::function<void()> slow_build_notice();
 
   /// The place on disk of what this device and driver make of `source`, if they have one.
   [[nodiscard]] std::optional<CachedBinary> cache_for(std::string_view name, const std::string& source) const;
@@ -98,6 +101,7 @@ class Context {
   std::map<std::string, Slot<BuiltProgram>> programs_;
   std::map<std::string, Slot<std::size_t>> choices_;
   std::map<const void*, Table> tables_;
+  std::function<void()> slow_build_notice_;
 };
 
 /// The same memory, which runs `call` when its last owner lets go. What `call` holds outlives `memory`.

@@ -82,6 +82,10 @@ void Device::finish() const { runtime_->finish(); }
 
 void Device::trim() const { runtime_->context().trim(); }
 
+void Device::on_slow_build(std::function<void()> notice) const {
+  runtime_->context().set_slow_build_notice(std::move(notice));
+}
+
 Region Device::allocate_bytes(std::size_t size) const { return runtime_->allocate(size); }
 
 std::shared_ptr<void> Device::allocate_pinned_bytes(std::size_t size) const { return runtime_->allocate_pinned(size); }

@@ -1,6 +1,8 @@
 #include "host/program.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <future>
 
 #include <fmt/format.h>
 
@@ -16,6 +18,21 @@ namespace {
 constexpr double longest_launch_seconds = 0.1;
 // Some drivers count a launch's items in 32 bits.
 constexpr double most_groups = 1 << 23;
+
+// Runs `notice` if it lives for a second. Only the time tells that PoCL compiles, since its cache is its own.
+class SlowBuildTimer {
+ public:
+  explicit SlowBuildTimer(const std::function<void()>& notice) {
+    if (!notice) return;
+    waiter_ = std::async(std::launch::async | std::launch::deferred, [notice, ended = end_.get_future()] {
+      if (ended.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) notice();
+    });
+  }
+
+ private:
+  std::future<void> waiter_;
+  std::promise<void> end_;  // It is dropped first, which wakes the waiter.
+};
 
 }  // namespace
 
@@ -36,6 +53,7 @@ Program::Program(const Device& device, const Recipe& recipe) : device_(device) {
 Program::Built Program::build(const Device& device, const Recipe& recipe, const Variant& variant) {
   Runtime& runtime = device.runtime();
   Backend& backend = runtime.context().backend();
+  const SlowBuildTimer timer(runtime.context().slow_build_notice());
   Built built{nullptr, variant, {}};
   if (recipe.group_size != nullptr) built.variant.group_size = recipe.group_size(variant);
   const auto passes = [&](std::shared_ptr<Module> module) {

@@ -1,3 +1,4 @@
+#include <semaphore>
 #include <thread>
 
 #include "host/choice.hpp"
@@ -22,6 +23,17 @@ std::string run_with_cache(const std::filesystem::path& folder, const std::strin
   REQUIRE(cached.download(words) == Limbs{2, 3, 4});
   REQUIRE(rig.compiles + rig.loads == 1);
   return rig.compiles == 1 ? "compiled" : "loaded";
+}
+
+TEST_CASE("a slow build is noticed while it lasts") {
+  Rig rig;
+  const Device slow = rig.open();
+  std::counting_semaphore<> notices(0);
+  slow.on_slow_build([&] { notices.release(); });
+  detail::Recipe recipe = increment_recipe;
+  recipe.gives_known_answer = [&](const Program&) { return notices.try_acquire_for(std::chrono::minutes(1)); };
+  CHECK_NOTHROW(Program(slow.new_queue(), recipe));
+  CHECK_FALSE(notices.try_acquire());
 }
 
 // A declaration as the build makes it, and launches of it that must not compile.

@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
@@ -47,6 +48,16 @@ void note_fallback(const std::string& spec, const Device& device) {
   }
 }
 
+void note_compiling(const Device& device) {
+  if (isatty(STDERR_FILENO) == 0) return;
+  device.on_slow_build([] {
+    static std::atomic_flag was_said;
+    if (was_said.test_and_set()) return;
+    std::fputs("\r\x1b[K", stderr);  // A line of progress may stand there.
+    complain("compiling kernels for this device. Later runs take them from a cache.");
+  });
+}
+
 std::size_t terminal_width() {
   winsize size{};
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -58,6 +69,7 @@ Device open_chosen_device(const std::string& spec) {
   Device device = pointing_to_probe([&] { return Device::open(spec); });
   take_back_fatal_signals();
   note_fallback(spec, device);
+  note_compiling(device);
   return device;
 }
 
@@ -65,6 +77,7 @@ std::vector<Device> open_chosen_devices(const std::string& specs) {
   auto devices = pointing_to_probe([&] { return Device::open_several(specs); });
   take_back_fatal_signals();
   note_fallback(specs, devices.front());
+  for (const Device& device : devices) note_compiling(device);
   return devices;
 }
 

@@ -11,7 +11,7 @@
 
 namespace portakern::tools {
 
-/// Opens the device of --device, and says on a terminal if that is a CPU which nobody asked for.
+/// Opens the device of --device. A terminal is told if that is a CPU which nobody asked for, and of long compiling.
 Device open_chosen_device(const std::string& spec);
 /// The same where it may be "all" or a comma list.
 std::vector<Device> open_chosen_devices(const std::string& specs);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -156,6 +157,10 @@ class Device {
 
   /// Gives the memory that the pool keeps for reuse back to the driver.
   void trim() const;
+
+  /// From now on, `notice` runs whenever a program of this context has been building for a second, as it may at its
+  /// first use on a machine. It runs on other threads, and makes no call of the library.
+  void on_slow_build(std::function<void()> notice) const;
 
   friend bool operator==(const Device&, const Device&) = default;
 
