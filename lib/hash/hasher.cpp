@@ -18,6 +18,14 @@ namespace {
 
 constexpr std::size_t piece_size = std::size_t{1} << 20;
 
+// All or nothing: it works on a copy, so that a fault or a Watch's exception changes nothing.
+template <class Update>
+void update_whole(std::unique_ptr<HashState>& state, const Update& update) {
+  auto advanced = std::make_unique<HashState>(*state);
+  update(*advanced);
+  state = std::move(advanced);
+}
+
 }  // namespace
 
 HashState::HashState(const HashFunction& function) : function_(function), pending_(function.plan().lead_bytes) {
@@ -97,9 +105,7 @@ Hasher& Hasher::update(std::span<const std::uint8_t> bytes) {
   } else if (state_->plan().kind->tree != nullptr) {
     update(bytes.size(), [&](std::uint64_t at, auto piece) { std::copy_n(&bytes[at], piece.size(), piece.data()); });
   } else {
-    auto advanced = std::make_unique<HashState>(*state_);  // So that a Watch's exception changes nothing.
-    advanced->update(bytes);
-    state_ = std::move(advanced);
+    update_whole(state_, [&](HashState& state) { state.update(bytes); });
   }
   return *this;
 }
@@ -109,32 +115,27 @@ Hasher& Hasher::update(std::string_view text) {
 }
 
 Hasher& Hasher::update(const Device& device, const View<const std::uint8_t>& bytes) {
-  auto advanced = std::make_unique<HashState>(*state_);  // So that a fault of the device changes nothing.
-  if (suits_tree_kernels(state_->plan(), bytes.size())) {
-    update_tree(*advanced, device, bytes);
-  } else {
+  update_whole(state_, [&](HashState& state) {
+    if (suits_tree_kernels(state.plan(), bytes.size())) return update_tree(state, device, bytes);
     read_in_pieces(device.runtime(), bytes.region(), piece_size, [&](std::span<const std::byte> piece) {
-      advanced->update({reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size()});
+      state.update({reinterpret_cast<const std::uint8_t*>(piece.data()), piece.size()});
     });
-  }
-  state_ = std::move(advanced);
+  });
   return *this;
 }
 
 Hasher& Hasher::update(const Device& device, std::span<const std::uint8_t> bytes) {
   if (!suits_tree_kernels(state_->plan(), bytes.size())) return update(bytes);
-  auto advanced = std::make_unique<HashState>(*state_);
-  Pipeline pipeline(device);
-  update_tree(*advanced, device, pipeline, bytes);
-  pipeline.finish();
-  state_ = std::move(advanced);
+  update_whole(state_, [&](HashState& state) {
+    Pipeline pipeline(device);
+    update_tree(state, device, pipeline, bytes);
+    pipeline.finish();
+  });
   return *this;
 }
 
 Hasher& Hasher::update(std::uint64_t size, const Reader& read) {
-  auto advanced = std::make_unique<HashState>(*state_);
-  update_by_reading(*advanced, size, read);
-  state_ = std::move(advanced);
+  update_whole(state_, [&](HashState& state) { update_by_reading(state, size, read); });
   return *this;
 }
 
