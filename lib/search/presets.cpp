@@ -58,6 +58,14 @@ Puzzle bitcoin_puzzle(std::span<const std::uint8_t> header) {
   return header_puzzle(HashFunction::sha256d(), "the Bitcoin header", header, std::nullopt);
 }
 
+BitcoinTarget BitcoinTarget::from_bytes(std::span<const std::uint8_t> bytes) {
+  BitcoinTarget target;
+  if (bytes.size() != target.bytes.size())
+    throw BadArgument(fmt::format("the target has {} bytes, and must have {}", bytes.size(), target.bytes.size()));
+  std::ranges::copy(bytes, target.bytes.begin());
+  return target;
+}
+
 Puzzle dash_puzzle(std::span<const std::uint8_t> header, const BitcoinTarget& target) {
   return header_puzzle(HashFunction::x11(), "the Dash header", header, target);
 }

@@ -236,6 +236,13 @@ TEST_CASE("a header's bits field is decoded, or refused") {
     CHECK_REFUSED(BadArgument, target_for(bad), "no target");
 }
 
+TEST_CASE("Bitcoin's kind of target is made of 32 bytes, and of no other count") {
+  const Bytes bytes = Random(1).bytes(32);
+  CHECK(hex_of(BitcoinTarget::from_bytes(bytes).bytes) == hex_of(bytes));
+  for (const std::size_t size : {0U, 31U, 33U})
+    CHECK_REFUSED(BadArgument, BitcoinTarget::from_bytes(Bytes(size)), "must have 32");
+}
+
 TEST_CASE("several devices give what one gives, also if some fail") {
   const Puzzle puzzle{.prefix = Bytes(64), .nonce = {NonceFormat::decimal}, .test = ZeroBits{3}};
   Rig sound;

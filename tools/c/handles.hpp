@@ -68,14 +68,9 @@ pk_status make_handle(Handle** handle, const Make& make) {
 pk_event record(const Device& device);
 inline Timing timing_of(int constant_time) { return constant_time != 0 ? Timing::constant : Timing::fastest; }
 
-template <class T>
-std::span<T> span_of(T* start, std::size_t size) {
-  if (size == 0) return {};
-  return {&required(start), size};
-}
-
 inline std::span<const std::uint8_t> bytes_at(const void* start, std::size_t size) {
-  return span_of(static_cast<const std::uint8_t*>(start), size);
+  if (size == 0) return {};
+  return {&required(static_cast<const std::uint8_t*>(start)), size};
 }
 
 /// These give inputs and outputs as the library takes them, and refuse those of the other side.

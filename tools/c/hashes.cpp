@@ -21,11 +21,7 @@ Puzzle puzzle_of(const pk_puzzle& given) {
   const auto target = copy_of(given.target);
   if (given.zero_bits != 0 && !target.empty()) throw BadArgument("a puzzle has zero_bits or a target, and not both");
   if (!target.empty()) puzzle.test = Target{target};
-  if (given.is_bitcoin_target != 0) {
-    auto& bytes = puzzle.test.emplace<BitcoinTarget>().bytes;
-    if (target.size() != bytes.size()) throw BadArgument("Bitcoin's kind of target has 32 bytes");
-    std::ranges::copy(target, bytes.begin());
-  }
+  if (given.is_bitcoin_target != 0) puzzle.test = BitcoinTarget::from_bytes(target);
   return puzzle;
 }
 

@@ -41,11 +41,7 @@ Puzzle puzzle_of_header(const Arguments& given) {
   const bool is_dash = given.bitcoin.is_none();
   const auto header = copy_bytes(is_dash ? given.dash : given.bitcoin, "the header");
   if (given.target.is_none()) return is_dash ? dash_puzzle(header) : bitcoin_puzzle(header);
-  BitcoinTarget target;
-  const auto bytes = copy_bytes(given.target, "the target");
-  if (bytes.size() != target.bytes.size())
-    throw BadArgument(fmt::format("the target has {} bytes, and must have {}", bytes.size(), target.bytes.size()));
-  std::ranges::copy(bytes, target.bytes.begin());
+  const auto target = BitcoinTarget::from_bytes(copy_bytes(given.target, "the target"));
   return is_dash ? dash_puzzle(header, target) : bitcoin_puzzle(header, target);
 }
 

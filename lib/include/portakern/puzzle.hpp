@@ -42,6 +42,9 @@ struct Target {
 /// The digest has 32 bytes and, read as a little-endian number, is at most this big-endian one.
 struct BitcoinTarget {
   std::array<std::uint8_t, 32> bytes{};
+
+  /// Any other count of bytes is a BadArgument.
+  [[nodiscard]] static BitcoinTarget from_bytes(std::span<const std::uint8_t> bytes);
 };
 
 /// With z the digest's leading zero bits and m the eight bits after its first one, the score 256 z + m is greater than

@@ -21,9 +21,7 @@ std::uint32_t count_up_to(std::string_view option, const std::string& text, std:
 }
 
 BitcoinTarget header_target(const std::string& hex) {
-  BitcoinTarget target;
-  std::ranges::copy(naming("--target", [&] { return parse_hex(hex, target.bytes.size()); }), target.bytes.begin());
-  return target;
+  return BitcoinTarget::from_bytes(naming("--target", [&] { return parse_hex(hex, sizeof(BitcoinTarget)); }));
 }
 
 Puzzle puzzle_of(const SearchOptions& options) {
