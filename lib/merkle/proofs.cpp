@@ -119,7 +119,7 @@ Proofs slice_of(const Proofs& proofs, std::size_t first, std::size_t most) {
       return whole.subspan(first * each, size);
     }
   };
-  return {proofs.leaf_count, part(proofs.indices), part(proofs.leaf_hashes), part(proofs.siblings)};
+  return {part(proofs.leaf_hashes), part(proofs.indices), part(proofs.siblings), proofs.leaf_count};
 }
 
 // The checks of a batch's proofs, which may come in several parts.
@@ -177,7 +177,7 @@ bool gives_known_answer(const Program& program) {
   static_cast<void>(launch_proving(program, function, std::array{leaves, leaves.first(32)}, indices, siblings));
   const Pairs pairs(device, function, 1);
   const auto valid = device.allocate<std::uint8_t>(1);
-  Verifier{program, function, leaves.first(32)}.launch_step({2, indices, {}, siblings}, 0, 0, leaves.subview(32), pairs,
+  Verifier{program, function, leaves.first(32)}.launch_step({{}, indices, siblings, 2}, 0, 0, leaves.subview(32), pairs,
                                                             valid);
   return device.download(pairs.bytes()) == counting_bytes(64) && device.download(valid).at(0) == 1 &&
          pairs_known_nodes(program);
@@ -244,7 +244,7 @@ void merkle_verify(const Device& device, const MerkleFunction& function, const H
         {std::as_bytes(slice.indices), std::as_bytes(slice.leaf_hashes), std::as_bytes(slice.siblings)},
         std::as_writable_bytes(valid.empty() ? valid : valid.subspan(first, slice.indices.size())),
         [&](std::span<const Nodes> inputs, const View<std::uint8_t>& output) {
-          verifier.run({proofs.leaf_count, inputs[0].as<std::uint64_t>(), inputs[1], inputs[2]}, first, output);
+          verifier.run({inputs[1], inputs[0].as<std::uint64_t>(), inputs[2], proofs.leaf_count}, first, output);
         });
   }
   pipeline.finish();

@@ -33,7 +33,7 @@ struct Case {
     }
   }
 
-  [[nodiscard]] HostMerkleProofs on_host() const { return {count, indices, leaf_hashes, siblings}; }
+  [[nodiscard]] HostMerkleProofs on_host() const { return {leaf_hashes, indices, siblings, count}; }
 
   // Both forms must give the same answers.
   [[nodiscard]] Bytes verify(const Device& on = device()) const {
@@ -41,7 +41,7 @@ struct Case {
     const Guarded valid(answers, 3, on);
     static_cast<void>(merkle_verify(
         on, function,
-        {count, Guarded(indices, 1, on).view(), Guarded(leaf_hashes, 5, on).view(), Guarded(siblings, 2, on).view()},
+        {Guarded(leaf_hashes, 5, on).view(), Guarded(indices, 1, on).view(), Guarded(siblings, 2, on).view(), count},
         Guarded(root, 1, on).view(), valid.view()));
     merkle_verify(on, function, on_host(), root, answers);
     CHECK(valid.content() == answers);
@@ -140,7 +140,7 @@ TEST_CASE("a proof may come alone, but not cut or extended, nor from a larger tr
   const Case right(MerkleScheme::rfc6962, known_sha256(), 5, {4});
   const auto verify = [&](const Bytes& siblings) {
     merkle_verify(device(), right.function,
-                  {5, device().upload(right.indices), device().upload(right.leaf_hashes), device().upload(siblings)},
+                  {device().upload(right.leaf_hashes), device().upload(right.indices), device().upload(siblings), 5},
                   device().upload(right.root))
         .check();
   };
@@ -180,12 +180,12 @@ TEST_CASE("an index past the last leaf is a bad item, and sizes that do not fit 
   const auto verify = [&](const HostMerkleProofs& proofs, std::span<std::uint8_t> valid = {}) {
     merkle_verify(device(), right.function, proofs, right.root, valid);
   };
-  CHECK_NOTHROW(verify({2}));
-  CHECK_REFUSED(BadArgument, verify({0, indices, room, room}), "no leaf");
-  CHECK_REFUSED(BadArgument, verify({2, indices, right.root, room}), "1 leaf hashes");
-  CHECK_REFUSED(BadArgument, verify({2, indices, room, right.root}), "the same count");
+  CHECK_NOTHROW(verify({.leaf_count = 2}));
+  CHECK_REFUSED(BadArgument, verify({room, indices, room, 0}), "no leaf");
+  CHECK_REFUSED(BadArgument, verify({right.root, indices, room, 2}), "1 leaf hashes");
+  CHECK_REFUSED(BadArgument, verify({room, indices, right.root, 2}), "the same count");
   CHECK_REFUSED(BadArgument, verify(right.on_host(), room), "room for 64");
-  CHECK_REFUSED(BadArgument, verify({2, indices, room, room}, std::span(room).first(2)), "overlaps");
+  CHECK_REFUSED(BadArgument, verify({room, indices, room, 2}, std::span(room).first(2)), "overlaps");
 }
 
 TEST_CASE("proofs may be more than the memory budget, and come from leaves in pieces") {

@@ -128,7 +128,7 @@ TEST_CASE("no call on views waits for the device, unless its header says so") {
         hash(queued, HashFunction::blake3(100), Messages::records(large, 1, large.size()), out.first(100)));
     static_cast<void>(merkle_root(queued, MerkleScheme::rfc6962, Messages::records(in, 8, 100), out.first(32)));
     const auto tree = merkle_tree(queued, MerkleScheme::rfc6962, in);
-    const MerkleProofs proofs{32, in.first(8).as<std::uint64_t>(), in.first(32), out.first(160)};
+    const MerkleProofs proofs{in.first(32), in.first(8).as<std::uint64_t>(), out.first(160), 32};
     static_cast<void>(merkle_prove(queued, MerkleScheme::rfc6962, tree, proofs.indices, out.first(160)));
     static_cast<void>(merkle_verify(queued, MerkleScheme::rfc6962, proofs, tree.back()));
     x11_cubehash(queued, out);

@@ -28,7 +28,7 @@ class Objects:
         (lambda: pk.digest(np.array([object()]).data), (pk.BadArgument,), "references"),
         (lambda: pk.hash(Objects()), (pk.BadArgument,), "references"),
         (lambda: pk.hash(["a", np.float64("nan")]), (TypeError,), "item 1"),
-        (lambda: pk.merkle_root("00" * 32, hashed=True), (TypeError,), "fromhex"),
+        (lambda: pk.merkle_root("00" * 32, leaf_hashes=True), (TypeError,), "fromhex"),
         (lambda: pk.Aes(KEY).decrypt_ecb("00" * 16), (TypeError,), "fromhex"),
         (lambda: pk.powmod({2: 3}, 3, 7), (TypeError,), "dict"),
         (lambda: pk.powmod(np.ones((2, 1)), 3, 7), (pk.BadArgument,), "float64"),
@@ -88,7 +88,7 @@ def test_no_argument_crashes_the_interpreter():
     ]
     gcm, aes = pk.AesGcm(KEY), pk.Aes(KEY)
     calls = [pk.digest, pk.hash, pk.merkle_root, pk.merkle_prove, pk.invert, pk.gcd, gcm.encrypt, gcm.decrypt, aes.ctr]
-    calls += [pk.StreamOpener, lambda a, b: pk.digest(a, device=b), lambda a, b: pk.merkle_verify(a, b, a, KEY, 1)]
+    calls += [pk.StreamOpener, lambda a, b: pk.digest(a, device=b), lambda a, b: pk.merkle_verify(a, b, a, 1, KEY)]
     calls += [lambda a, b: pk.hash(a, key=b), lambda a, b: pk.search(prefix=a, nonce="hex", target=b, count=1)]
     results = 0
     with pytest.warns(RuntimeWarning, match="uninitialized"):

@@ -72,11 +72,11 @@ def test_merkle_proofs_lead_to_the_root_and_wrong_ones_do_not(count, rng):
     leaves = [rng.randbytes(10) for _ in range(count)]
     root = rfc6962_root(leaves)
     assert pk.merkle_root(leaves) == root
-    assert pk.merkle_root(b"".join(rfc6962_root([leaf]) for leaf in leaves), hashed=True) == root
+    assert pk.merkle_root(b"".join(rfc6962_root([leaf]) for leaf in leaves), leaf_hashes=True) == root
     proofs = pk.merkle_prove(leaves, range(count))
-    assert pk.merkle_verify(leaves, range(count), proofs, root, count) == [True] * count
+    assert pk.merkle_verify(leaves, range(count), proofs, count, root) == [True] * count
     claims = [(b"other", 0, proofs[0]), (leaves[0], count, proofs[0]), (leaves[0], 0, proofs[0] + bytes(32))]
-    assert pk.merkle_verify(*zip(*claims, strict=True), root, count) == [False] * 3
+    assert pk.merkle_verify(*zip(*claims, strict=True), count, root) == [False] * 3
 
 
 def test_a_search_finds_what_a_loop_finds():

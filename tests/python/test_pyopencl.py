@@ -33,7 +33,7 @@ def test_an_array_is_used_where_it_lies(queue, values):
     leaves = [row.tobytes() for row in values[2:]]
     root = pk.merkle_root(leaves)
     assert pk.merkle_root(rows) == root
-    assert pk.merkle_verify(rows, range(7), pk.merkle_prove(rows, range(7)), root, 7) == [True] * 7
+    assert pk.merkle_verify(rows, range(7), pk.merkle_prove(rows, range(7)), 7, root) == [True] * 7
 
 
 def test_ciphers_and_numbers_stay_on_the_device(queue, values):

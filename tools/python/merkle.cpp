@@ -77,7 +77,7 @@ nb::list prove(nb::handle leaves, nb::handle indices, std::string_view scheme, c
   return proofs;
 }
 
-nb::list verify(nb::handle leaves, nb::handle indices, nb::handle proofs, nb::handle root, nb::handle leaf_count,
+nb::list verify(nb::handle leaves, nb::handle indices, nb::handle proofs, nb::handle leaf_count, nb::handle root,
                 std::string_view scheme, const Name& hash, bool hashed, nb::handle device) {
   const MerkleFunction function = function_of(scheme, hash);
   const std::uint64_t count = count_of(leaf_count, "leaf_count");
@@ -99,7 +99,7 @@ nb::list verify(nb::handle leaves, nb::handle indices, nb::handle proofs, nb::ha
   std::vector<std::uint8_t> valid(proved.size());
   call.run([&, &chosen = call.device()](auto /*side*/) {
     const auto fetched = chosen.download(hashes.view.value_or(View<const std::uint8_t>()));
-    merkle_verify(chosen, function, HostMerkleProofs{count, proved, hashes.view ? fetched : hashes.host, siblings}, top,
+    merkle_verify(chosen, function, HostMerkleProofs{hashes.view ? fetched : hashes.host, proved, siblings, count}, top,
                   valid);
   });
   nb::list answers;
@@ -112,13 +112,13 @@ nb::list verify(nb::handle leaves, nb::handle indices, nb::handle proofs, nb::ha
 void bind_merkle(nb::module_& module) {
   const auto scheme = "scheme"_a = "rfc6962";
   const auto function = "function"_a = nb::none();
-  const auto hashed = "hashed"_a = false;
+  const auto hashed = "leaf_hashes"_a = false;
   const auto device = "device"_a = nb::none();
   module.def("merkle_root", root_of, "leaves"_a, scheme, function, nb::kw_only(), hashed, device,
-             "The root of leaves as hash() takes them or, if `hashed`, of one buffer of their hashes.");
+             "The root of leaves as hash() takes them or, with `leaf_hashes`, of one buffer of their hashes.");
   module.def("merkle_prove", prove, "leaves"_a, "indices"_a, scheme, function, nb::kw_only(), hashed, device,
              "The inclusion proof of each index: its siblings side by side, the lowest first.");
-  module.def("merkle_verify", verify, "leaves"_a, "indices"_a, "proofs"_a, "root"_a, "leaf_count"_a, scheme, function,
+  module.def("merkle_verify", verify, "leaves"_a, "indices"_a, "proofs"_a, "leaf_count"_a, "root"_a, scheme, function,
              nb::kw_only(), hashed, device, "Whether each proof leads from its leaf, at its index, to the root.");
 }
 

@@ -82,17 +82,17 @@ void merkle_prove(const Device& device, const MerkleFunction& function, std::spa
 /// Fewer than 2^32 claims that a tree of `leaf_count` leaves has these hashes at these indices. Each has the same share
 /// of `siblings`, of up to 64 nodes: its proof, and then zeros.
 struct MerkleProofs {
-  std::uint64_t leaf_count = 0;
-  View<const std::uint64_t> indices{};
   View<const std::uint8_t> leaf_hashes{};
+  View<const std::uint64_t> indices{};
   View<const std::uint8_t> siblings{};
+  std::uint64_t leaf_count = 0;
 };
 
 struct HostMerkleProofs {
-  std::uint64_t leaf_count = 0;
-  std::span<const std::uint64_t> indices{};
   std::span<const std::uint8_t> leaf_hashes{};
+  std::span<const std::uint64_t> indices{};
   std::span<const std::uint8_t> siblings{};
+  std::uint64_t leaf_count = 0;
 };
 
 /// `valid` is empty, or lies apart from the inputs and gets 1 or 0 for each proof. All are judged. Then the first that

@@ -135,7 +135,7 @@ def merkle_root(
     scheme: _Scheme = "rfc6962",
     function: str | None = None,
     *,
-    hashed: bool = False,
+    leaf_hashes: bool = False,
     device: _Device = None,
 ) -> bytes: ...
 def merkle_prove(
@@ -144,19 +144,19 @@ def merkle_prove(
     scheme: _Scheme = "rfc6962",
     function: str | None = None,
     *,
-    hashed: bool = False,
+    leaf_hashes: bool = False,
     device: _Device = None,
 ) -> list[bytes]: ...
 def merkle_verify(
     leaves: _Messages | Buffer,
     indices: Iterable[SupportsIndex],
     proofs: Iterable[Buffer],
-    root: Buffer,
     leaf_count: int,
+    root: Buffer,
     scheme: _Scheme = "rfc6962",
     function: str | None = None,
     *,
-    hashed: bool = False,
+    leaf_hashes: bool = False,
     device: _Device = None,
 ) -> list[bool]: ...
 
