@@ -11,11 +11,10 @@ static_assert(GcmStatus{PK_VALUE_WRONG_TAG} == GcmStatus::wrong_tag &&
 
 namespace {
 
-template <class Side, class Made = ForSide<Side, HostColumnOutput, ColumnOutput>>
-Made column_on(Side side, const pk_messages* input, const pk_output& bytes, const pk_output& offsets) {
-  if (required(input).offset_size == 4) return Made(side(bytes), Side::template as<std::int32_t>(side(offsets)));
-  if (offsets.size == 0) return Made(side(bytes));
-  return Made(side(bytes), Side::template as<std::int64_t>(side(offsets)));
+template <class Side>
+auto output_for(Side side, const pk_messages* input, const pk_output& bytes, const pk_output& offsets) {
+  const std::size_t offset_size = required(input).offset_size == 4 ? 4 : offsets.size == 0 ? 0 : 8;
+  return column_output_on(side, bytes, offsets, offset_size);
 }
 
 }  // namespace
@@ -50,7 +49,7 @@ pk_status pk_seal_column(const pk_aes* aes, const void* aad, size_t aad_size, co
                          pk_output sealed, pk_output offsets, pk_event** done) {
   return run(aes, {buffer_of(values), sealed.buffer}, done, [&](auto side) {
     return seal_column(aes->value, bytes_at(aad, aad_size), messages_on(side, values),
-                       column_on(side, values, sealed, offsets));
+                       output_for(side, values, sealed, offsets));
   });
 }
 
@@ -60,7 +59,7 @@ pk_status pk_open_column(const pk_aes* aes, const void* aad, size_t aad_size, co
     const auto judged = Side::template as<GcmStatus>(side(statuses));
     const auto open = [&] {
       return open_column(aes->value, bytes_at(aad, aad_size), messages_on(side, sealed),
-                         column_on(side, sealed, values, offsets), judged);
+                         output_for(side, sealed, values, offsets), judged);
     };
     if constexpr (std::is_same_v<Side, OnDevice>) {
       return open();

@@ -6,12 +6,13 @@
 #include <initializer_list>
 #include <optional>
 #include <span>
-#include <type_traits>
 
 #include <portakern/portakern.h>
 #include <portakern/aes.hpp>
 #include <portakern/hash_function.hpp>
 #include <portakern/verdict.hpp>
+
+#include "tools/common/sides.hpp"
 
 struct pk_device {
   portakern::Device value;
@@ -74,7 +75,7 @@ inline std::span<const std::uint8_t> bytes_at(const void* start, std::size_t siz
 }
 
 /// These give inputs and outputs as the library takes them, and refuse those of the other side.
-struct OnHost {
+struct OnHost : tools::HostSide {
   std::span<const std::uint8_t> operator()(const pk_input& input) const;
   std::span<std::uint8_t> operator()(const pk_output& output) const;
 
@@ -82,23 +83,14 @@ struct OnHost {
   static std::span<T> as(auto bytes) {
     if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(T) != 0 || bytes.size() % sizeof(T) != 0)
       throw BadArgument("numbers in host memory must be whole and aligned");
-    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
+    return HostSide::as<T>(bytes);
   }
 };
 
-struct OnDevice {
+struct OnDevice : tools::DeviceSide {
   View<const std::uint8_t> operator()(const pk_input& input) const;
   View<std::uint8_t> operator()(const pk_output& output) const;
-
-  template <class T>
-  static View<T> as(const auto& bytes) {
-    return bytes.template as<T>();
-  }
 };
-
-/// `Host` for OnHost, and else `OnViews`.
-template <class Side, class Host, class OnViews>
-using ForSide = std::conditional_t<std::is_same_v<Side, OnHost>, Host, OnViews>;
 
 inline const Device& device_of(const pk_device* device) { return required(device).value; }
 inline const Device& device_of(const pk_aes* aes) { return required(aes).value.device(); }
@@ -114,10 +106,8 @@ pk_status run(const Handle* handle, std::initializer_list<const pk_buffer*> buff
     std::optional<Verdict> verdict;
     if (std::count(buffers.begin(), buffers.end(), nullptr) == std::ssize(buffers)) {
       work(OnHost());
-    } else if constexpr (std::is_void_v<decltype(work(OnDevice()))>) {
-      work(OnDevice());
     } else {
-      verdict = work(OnDevice());
+      verdict = verdict_of(work, OnDevice());
     }
     if (done == nullptr) return verdict ? verdict->check() : device.finish();
     *done = new pk_event(record(device));

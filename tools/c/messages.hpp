@@ -12,18 +12,15 @@ inline const pk_buffer* buffer_of(const pk_messages* messages) {
   return messages->bytes.buffer != nullptr ? messages->bytes.buffer : messages->offsets.buffer;
 }
 
-template <class Side, class Made = ForSide<Side, HostMessages, Messages>>
+template <class Side, class Made = typename Side::Messages>
 Made messages_on(Side side, const pk_messages* given) {
   const pk_messages& all = required(given);
   const auto bytes = side(all.bytes);
   const auto offsets = side(all.offsets);
   if (all.offset_size != 0 && all.offset_size != 4 && all.offset_size != 8)
     throw BadArgument("offset_size is 4 or 8 for a column, and 0 for records");
-  const Made made = [&] {
-    if (all.offset_size == 0) return Made::records(bytes, all.count, all.size);
-    if (all.offset_size == 4) return Made::column(bytes, Side::template as<const std::int32_t>(offsets));
-    return Made::column(bytes, Side::template as<const std::int64_t>(offsets));
-  }();
+  const Made made = all.offset_size == 0 ? Made::records(bytes, all.count, all.size)
+                                         : column_on(side, all.bytes, all.offsets, all.offset_size);
   if (made.count() != all.count || (all.offset_size == 0 && !offsets.empty()))
     throw BadArgument("a column has count + 1 offsets of offset_size bytes, and records have none");
   if (all.offset_size == 0 && bytes.size() != all.count * all.size)

@@ -75,9 +75,9 @@ class ChunkReader {
 
   // For records and offsets, as they lie.
   [[nodiscard]] std::variant<HostMessages, Messages> messages(Bytes validity) const {
-    if (place_.is_host()) return messages_on<HostMessages>(OnHost()).with_validity(validity);
+    if (place_.is_host()) return messages_on(OnHost()).with_validity(validity);
     const Device& device = call_.device();
-    return messages_on<Messages>(OnDevice{device}).with_validity(without_gil([&] { return device.upload(validity); }));
+    return messages_on(OnDevice{device}).with_validity(without_gil([&] { return device.upload(validity); }));
   }
 
  private:
@@ -127,15 +127,13 @@ class ChunkReader {
     return slice(part(2 + buffer, 0, whole).host, from, from + size);
   }
 
-  template <class Made, class Side>
+  template <class Side, class Made = typename Side::Messages>
   [[nodiscard]] Made messages_on(Side side) const {
     if (count() == 0) return Made::records({}, 0, 0);
     if (type_.kind == Type::fixed)
       return Made::records(side(part(1, start() * type_.size, count() * type_.size)), count(), type_.size);
-    const auto bytes = side(part(2, 0, end_of_bytes()));
-    const auto offsets = side(part(1, start() * type_.size, (count() + 1) * type_.size));
-    if (type_.size == 4) return Made::column(bytes, Side::template as<const std::int32_t>(offsets));
-    return Made::column(bytes, Side::template as<const std::int64_t>(offsets));
+    const Input bytes = part(2, 0, end_of_bytes());
+    return column_on(side, bytes, part(1, start() * type_.size, (count() + 1) * type_.size), type_.size);
   }
 
   Call& call_;

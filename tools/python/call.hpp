@@ -2,11 +2,9 @@
 
 #include <memory>
 #include <optional>
-#include <type_traits>
 #include <vector>
 
-#include <portakern/verdict.hpp>
-
+#include "tools/common/sides.hpp"
 #include "tools/python/objects.hpp"
 
 namespace portakern::python {
@@ -33,28 +31,20 @@ struct Output {
 };
 
 /// Gives a call's data in the form that the library takes for host memory.
-struct OnHost {
+struct OnHost : tools::HostSide {
   Bytes operator()(const Input& input) const { return input.host; }
   std::span<std::uint8_t> operator()(const Output& output) const { return output.host; }
-
-  template <class T>
-  static std::span<T> as(auto bytes) {
-    return {reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T)};
-  }
 };
 
 /// The same as views. What lies in host memory is uploaded.
-struct OnDevice {
+struct OnDevice : tools::DeviceSide {
+  explicit OnDevice(const Device& where) : device(where) {}
+
   View<const std::uint8_t> operator()(const Input& input) const {
     if (input.view) return *input.view;
     return device.upload(input.host);
   }
   View<std::uint8_t> operator()(const Output& output) const { return output.view; }
-
-  template <class T>
-  static View<T> as(const auto& bytes) {
-    return bytes.template as<T>();
-  }
 
   const Device& device;
 };
@@ -94,12 +84,8 @@ class Call {
     const WithoutGil released;
     if (!is_on_device_) return work(OnHost());
     try {
-      if constexpr (std::is_void_v<decltype(work(OnDevice{chosen}))>) {
-        work(OnDevice{chosen});
-        chosen.finish();
-      } else {
-        work(OnDevice{chosen}).check();
-      }
+      const auto verdict = verdict_of(work, OnDevice{chosen});
+      verdict ? verdict->check() : chosen.finish();
     } catch (...) {
       chosen.finish();
       throw;

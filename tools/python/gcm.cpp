@@ -10,14 +10,6 @@ struct GcmKey : Key<Aes> {
   using Key::Key;
 };
 
-template <class Made, class Side>
-Made output_on(Side side, const Values& values) {
-  const auto bytes = side(values.result.bytes);
-  if (values.offset_size == 0) return Made(bytes);
-  if (values.offset_size == 4) return Made(bytes, Side::template as<std::int32_t>(side(values.offsets)));
-  return Made(bytes, Side::template as<std::int64_t>(side(values.offsets)));
-}
-
 Values make_values(Call& call, const Batch& batch, bool seals) {
   if (batch.form == Batch::Form::rows) {
     const std::size_t opened = batch.row_size - std::min(batch.row_size, sealed_value_overhead);
@@ -39,10 +31,9 @@ nb::object run_batch(GcmKey& key, bool seals, nb::handle messages, nb::handle aa
   const Aes aes = key.on(call.device());
   try {
     call.run([&]<class Side>(Side side) {
-      constexpr bool is_host = std::is_same_v<Side, OnHost>;
-      using Aad = std::conditional_t<is_host, HostColumnAad, ColumnAad>;
+      using Aad = typename Side::ColumnAad;
       const Aad data = own_aad ? Aad(own_aad->on(side)) : Aad(shared_aad);
-      const auto out = output_on<std::conditional_t<is_host, HostColumnOutput, ColumnOutput>>(side, values);
+      const auto out = column_output_on(side, values.result.bytes, values.offsets, values.offset_size);
       return seals ? seal_column(aes, data, batch.on(side), out)
                    : open_column(aes, data, batch.on(side), out, Side::template as<GcmStatus>(side(statuses)));
     });

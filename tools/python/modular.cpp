@@ -58,11 +58,7 @@ class Operands {
   [[nodiscard]] std::size_t count() const { return count_.value_or(1); }
   [[nodiscard]] std::size_t width(std::size_t index) const { return all_[index].width; }
 
-  template <class Side>
-  [[nodiscard]] auto on(Side side, std::size_t index) const {
-    using Made = std::conditional_t<std::is_same_v<Side, OnHost>, HostNumbers, Numbers>;
-    return Made{Side::template as<const std::uint32_t>(side(all_[index].limbs)), width(index)};
-  }
+  [[nodiscard]] auto on(auto side, std::size_t index) const { return numbers_on(side, all_[index]); }
 
   [[nodiscard]] Result make_results(std::size_t size) const {
     return has_rows_ ? make_rows(call_, count(), size) : Result{call_.allocate(total_size(count(), size)), {}};
@@ -133,11 +129,6 @@ class Operands {
   bool has_rows_ = false;
 };
 
-template <class Side>
-auto limbs_on(Side side, const Result& results) {
-  return Side::template as<std::uint32_t>(side(results.bytes));
-}
-
 nb::object powers(nb::handle bases, nb::handle exponents, nb::handle moduli, bool constant_time, nb::handle device) {
   const auto solve = [](const auto& x) { return powmod(x[0], x[1], x[2]); };
   if (const auto one = constant_time ? std::nullopt : solve_one({bases, exponents, moduli}, device, solve)) return *one;
@@ -145,7 +136,7 @@ nb::object powers(nb::handle bases, nb::handle exponents, nb::handle moduli, boo
   const Operands x(call, {{bases, "the bases"}, {exponents, "the exponents"}, {moduli, "the moduli"}});
   const Result results = x.make_results(4 * x.width(2));
   call.run([&, &chosen = call.device()](auto side) {
-    return powmod(chosen, x.on(side, 0), x.on(side, 1), x.on(side, 2), limbs_on(side, results),
+    return powmod(chosen, x.on(side, 0), x.on(side, 1), x.on(side, 2), limbs_on(side, results.bytes),
                   timing_of(constant_time));
   });
   return x.ints_of(results);
@@ -158,7 +149,7 @@ nb::object products(nb::handle a, nb::handle b, nb::handle moduli, nb::handle de
   const Operands x(call, {{a, "a"}, {b, "b"}, {moduli, "the moduli"}});
   const Result results = x.make_results(4 * x.width(2));
   call.run([&, &chosen = call.device()](auto side) {
-    return mulmod(chosen, x.on(side, 0), x.on(side, 1), x.on(side, 2), limbs_on(side, results));
+    return mulmod(chosen, x.on(side, 0), x.on(side, 1), x.on(side, 2), limbs_on(side, results.bytes));
   });
   return x.ints_of(results);
 }
@@ -171,7 +162,7 @@ nb::object inverses(nb::handle numbers, nb::handle moduli, nb::handle device) {
   const Result results = x.make_results(4 * x.width(1));
   const Output found = call.allocate(x.count());
   call.run([&, &chosen = call.device()](auto side) {
-    return invert(chosen, x.on(side, 0), x.on(side, 1), limbs_on(side, results), side(found));
+    return invert(chosen, x.on(side, 0), x.on(side, 1), limbs_on(side, results.bytes), side(found));
   });
   return x.object_of(results,
                      [&](Bytes number, std::size_t i) { return found.host[i] != 0 ? int_object(number) : nb::none(); });
@@ -182,8 +173,9 @@ nb::object divisors(nb::handle a, nb::handle b, nb::handle device) {
   Call call(device);
   const Operands x(call, {{a, "a"}, {b, "b"}});
   const Result results = x.make_results(4 * std::max(x.width(0), x.width(1)));
-  call.run(
-      [&, &chosen = call.device()](auto side) { gcd(chosen, x.on(side, 0), x.on(side, 1), limbs_on(side, results)); });
+  call.run([&, &chosen = call.device()](auto side) {
+    gcd(chosen, x.on(side, 0), x.on(side, 1), limbs_on(side, results.bytes));
+  });
   return x.ints_of(results);
 }
 
