@@ -7,7 +7,7 @@
 // A key and a block are little-endian words. `rounds` is 10, 12 or 14, for a key of 4, 6 or 8 words. Make it a
 // constant, so that the 4 * (rounds + 1) words of round keys can be registers.
 
-enum { PK_AES_MOST_KEY_WORDS = 60, PK_AES_TABLE_WORDS = aes_table_words };
+enum { PK_AES_MAX_KEY_WORDS = 60, PK_AES_TABLE_WORDS = aes_table_words };
 
 FUNCTION Quad aes_quad_at(const uint* words) {
   const Quad quad = {{words[0], words[1], words[2], words[3]}};

@@ -9,7 +9,7 @@
 //
 // Operands and results are below n, and a result may be an operand. No branch and no address depends on a value.
 
-enum { PK_MONTGOMERY_MOST_LIMBS = 32 };
+enum { PK_MONTGOMERY_MAX_LIMBS = 32 };
 
 #define FOR_EACH_LIMB(i) \
   UNROLL_ON_GPU          \
@@ -55,7 +55,7 @@ FUNCTION pk_uint32 pk_montgomery_prepare(const pk_uint32* n, pk_uint32 width, pk
 // a b / R modulo n. One of the two may be any number below R.
 FUNCTION void pk_montgomery_multiply(const pk_uint32* a, const pk_uint32* b, const pk_uint32* n, pk_uint32 factor,
                                      pk_uint32 width, pk_uint32* result) {
-  uint multiple[PK_MONTGOMERY_MOST_LIMBS];  // Of n, such that the low columns become zeros.
+  uint multiple[PK_MONTGOMERY_MAX_LIMBS];  // Of n, such that the low columns become zeros.
   Triple sum = {0, 0, 0};
   UNROLL_ON_GPU
   for (uint column = 0; column < 2 * width; ++column) {

@@ -43,22 +43,22 @@ USER_KERNEL(permute) {
 }
 
 // Eight words of key, a block for the plain way, and one for the table.
-#define AES_KERNEL(name, rounds, decrypts, plainly, by_table)              \
-  USER_KERNEL(name) {                                                      \
-    SHARED pk_uint32 table[PK_AES_TABLE_WORDS];                            \
-    pk_uint32 key[8], block[4];                                            \
-    pk_uint32 keys[PK_AES_MOST_KEY_WORDS], inverse[PK_AES_MOST_KEY_WORDS]; \
-    pk_aes_fill_table(table, decrypts, ITEM, ITEMS);                       \
-    BARRIER;                                                               \
-    COPY(key, RECORD, 8);                                                  \
-    pk_aes_expand_key(key, rounds, keys);                                  \
-    if (decrypts) pk_aes_invert_keys(keys, rounds, inverse);               \
-    COPY(block, RECORD + 8, 4);                                            \
-    plainly(decrypts ? inverse : keys, rounds, block);                     \
-    COPY(RECORD + 8, block, 4);                                            \
-    COPY(block, RECORD + 12, 4);                                           \
-    by_table(table, decrypts ? inverse : keys, rounds, block);             \
-    COPY(RECORD + 12, block, 4);                                           \
+#define AES_KERNEL(name, rounds, decrypts, plainly, by_table)            \
+  USER_KERNEL(name) {                                                    \
+    SHARED pk_uint32 table[PK_AES_TABLE_WORDS];                          \
+    pk_uint32 key[8], block[4];                                          \
+    pk_uint32 keys[PK_AES_MAX_KEY_WORDS], inverse[PK_AES_MAX_KEY_WORDS]; \
+    pk_aes_fill_table(table, decrypts, ITEM, ITEMS);                     \
+    BARRIER;                                                             \
+    COPY(key, RECORD, 8);                                                \
+    pk_aes_expand_key(key, rounds, keys);                                \
+    if (decrypts) pk_aes_invert_keys(keys, rounds, inverse);             \
+    COPY(block, RECORD + 8, 4);                                          \
+    plainly(decrypts ? inverse : keys, rounds, block);                   \
+    COPY(RECORD + 8, block, 4);                                          \
+    COPY(block, RECORD + 12, 4);                                         \
+    by_table(table, decrypts ? inverse : keys, rounds, block);           \
+    COPY(RECORD + 12, block, 4);                                         \
   }
 AES_KERNEL(encrypt_128, 10, false, pk_aes_encrypt, pk_aes_encrypt_by_table)
 AES_KERNEL(decrypt_192, 12, true, pk_aes_decrypt, pk_aes_decrypt_by_table)
