@@ -36,6 +36,22 @@ static pk_input read_only(pk_output output) {
   return (pk_input){output.host, output.size, output.buffer, output.offset};
 }
 
+static void test_list(const pk_device_info* opened) {
+  pk_device_list* list;
+  pk_device_info info;
+  size_t count, matches = 0;
+  FAILS(pk_list_devices(NULL, &list), PK_BAD_ARGUMENT, "NULL");
+  CHECK(list == NULL);
+  OK(pk_list_devices(&count, &list));
+  for (size_t i = 0; i < count; ++i) {
+    OK(pk_device_list_get_info(list, i, &info));
+    if (strcmp(info.spec, opened->spec) == 0 && strcmp(info.name, opened->name) == 0) ++matches;
+  }
+  CHECK(matches == 1);
+  FAILS(pk_device_list_get_info(list, count, &info), PK_BAD_ARGUMENT, "no device");
+  pk_device_list_release(list);
+}
+
 static void test_hashes(const pk_device* device, const pk_hash_function* sha256) {
   const char text[] = "abcabc";
   const int64_t offsets[] = {0, 3, 3, 6};
@@ -144,7 +160,7 @@ static void test_aes(const pk_device* device) {
 
   const pk_messages values = {.bytes = IN(tag), .count = 2, .size = 8};
   const pk_messages column = {.bytes = read_only(OUT(sealed)), .count = 2, .size = sizeof sealed[0]};
-  OK(pk_seal_column(aes, "a", 1, &values, OUT(sealed), nothing, NULL));
+  OK(pk_seal_column(aes, "a", 1, &values, OUT(sealed), nothing, nothing, NULL));
   OK(pk_open_column(aes, "a", 1, &column, OUT(text), nothing, nothing, NULL));
   CHECK(memcmp(text, tag, 16) == 0);
   sealed[0][12] ^= 1;
@@ -191,27 +207,30 @@ static void test_search(const pk_device* device, const pk_hash_function* sha256)
   for (int i = 0; i < 32; ++i) target[i] = i < 2 ? 0 : 0xff;
   puzzle.zero_bits = 0;
   puzzle.target = IN(target);
-  for (puzzle.is_bitcoin_target = 0; puzzle.is_bitcoin_target < 2; ++puzzle.is_bitcoin_target) {
-    OK(pk_search(device, &puzzle, 0, UINT64_MAX, NULL, NULL, &is_found, &nonce));
-    CHECK(is_found && nonce == (puzzle.is_bitcoin_target ? 167333 : 60067));
+  const uint64_t hits[] = {[PK_TARGET_AT_MOST] = 60067, [PK_TARGET_EXACT] = 0, [PK_TARGET_BITCOIN] = 167333};
+  for (puzzle.target_kind = 0; puzzle.target_kind < 3; ++puzzle.target_kind) {
+    OK(pk_search(device, &puzzle, 0, 200000, NULL, NULL, &is_found, &nonce));
+    CHECK(nonce == hits[puzzle.target_kind] && is_found == (nonce != 0));
   }
+  FAILS(pk_search(device, &puzzle, 0, 1, NULL, NULL, &is_found, &nonce), PK_BAD_ARGUMENT, "target_kind");
 }
 
 int main(void) {
   pk_device* device;
   pk_hash_function* sha256;
-  const char* name;
+  pk_device_info info;
   FAILS(pk_device_open("no such", &device), PK_NO_DEVICE, "no such");
   OK(pk_device_open(NULL, &device));
-  OK(pk_device_name(device, &name));
+  OK(pk_device_get_info(device, &info));
   OK(pk_hash_function_parse("sha256", NULL, 0, &sha256));
+  test_list(&info);
   test_hashes(device, sha256);
   test_queues(device, sha256);
   test_own_queue(sha256);
   test_aes(device);
   test_modular(device);
   test_search(device, sha256);
-  printf("C passes on %s\n", name);
+  printf("C passes on %s\n", info.name);
   pk_hash_function_release(sha256);
   pk_device_release(device);
   return 0;

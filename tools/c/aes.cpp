@@ -6,8 +6,8 @@ using namespace portakern;
 using namespace portakern::c;
 
 static_assert(PK_SEALED_VALUE_OVERHEAD == sealed_value_overhead);
-static_assert(GcmStatus{PK_VALUE_WRONG_TAG} == GcmStatus::wrong_tag &&
-              GcmStatus{PK_VALUE_BAD} == GcmStatus::bad_message);
+static_assert(GcmStatus{PK_GCM_WRONG_TAG} == GcmStatus::wrong_tag &&
+              GcmStatus{PK_GCM_BAD_MESSAGE} == GcmStatus::bad_message);
 
 namespace {
 
@@ -46,10 +46,10 @@ pk_status pk_decrypt_gcm(const pk_aes* aes, const void* iv, size_t iv_size, cons
 }
 
 pk_status pk_seal_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* values,
-                         pk_output sealed, pk_output offsets, pk_event** done) {
-  return run(aes, {buffer_of(values), sealed.buffer}, done, [&](auto side) {
+                         pk_output sealed, pk_output offsets, pk_output statuses, pk_event** done) {
+  return run(aes, {buffer_of(values), sealed.buffer}, done, [&]<class Side>(Side side) {
     return seal_column(aes->value, bytes_at(aad, aad_size), messages_on(side, values),
-                       output_for(side, values, sealed, offsets));
+                       output_for(side, values, sealed, offsets), Side::template as<GcmStatus>(side(statuses)));
   });
 }
 

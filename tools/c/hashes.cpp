@@ -20,8 +20,13 @@ Puzzle puzzle_of(const pk_puzzle& given) {
                 copy_of(given.suffix), ZeroBits{given.zero_bits}};
   const auto target = copy_of(given.target);
   if (given.zero_bits != 0 && !target.empty()) throw BadArgument("a puzzle has zero_bits or a target, and not both");
-  if (!target.empty()) puzzle.test = Target{target};
-  if (given.is_bitcoin_target != 0) puzzle.test = BitcoinTarget::from_bytes(target);
+  if (given.target_kind < PK_TARGET_AT_MOST || given.target_kind > PK_TARGET_BITCOIN)
+    throw BadArgument("target_kind is PK_TARGET_AT_MOST, PK_TARGET_EXACT or PK_TARGET_BITCOIN");
+  if (given.target_kind == PK_TARGET_BITCOIN) {
+    puzzle.test = BitcoinTarget::from_bytes(target);
+  } else if (given.target_kind == PK_TARGET_EXACT || !target.empty()) {
+    puzzle.test = Target{target, given.target_kind == PK_TARGET_EXACT};
+  }
   return puzzle;
 }
 
@@ -47,7 +52,7 @@ pk_status pk_hash(const pk_device* device, const pk_hash_function* function, con
   });
 }
 
-pk_status pk_search(const pk_device* device, const pk_puzzle* puzzle, uint64_t start, uint64_t count,
+pk_status pk_search(const pk_device* device, const pk_puzzle* puzzle, uint64_t from, uint64_t count,
                     pk_progress progress, void* context, int* is_found, uint64_t* nonce) {
   return guarded([&] {
     required(is_found) = 0;
@@ -56,7 +61,7 @@ pk_status pk_search(const pk_device* device, const pk_puzzle* puzzle, uint64_t s
     const auto report = [&](double tried, double total) {
       if (progress != nullptr && progress(context, tried, total) != 0) stop.request_stop();
     };
-    const NonceRange range{start, count == UINT64_MAX ? std::nullopt : std::optional(count)};
+    const NonceRange range{from, count == UINT64_MAX ? std::nullopt : std::optional(count)};
     const auto hit = search(device_of(device), puzzle_of(required(puzzle)), range, {stop.get_token(), report});
     *is_found = hit ? 1 : 0;
     *nonce = hit ? hit->nonce : 0;

@@ -75,10 +75,6 @@ pk_status pk_device_new_queue(const pk_device* device, pk_device** other) {
   return make_handle(other, [&] { return device_of(device).new_queue(); });
 }
 
-pk_status pk_device_name(const pk_device* device, const char** name) {
-  return guarded([&] { required(name) = device_of(device).info().name.c_str(); });
-}
-
 pk_status pk_device_finish(const pk_device* device) {
   return guarded([&] { device_of(device).finish(); });
 }

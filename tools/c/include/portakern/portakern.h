@@ -25,10 +25,36 @@ typedef enum pk_status {
   PK_DEVICE_FAILED = 7
 } pk_status;
 
+/* That of the library that was loaded, as "MAJOR.MINOR.PATCH". */
+const char* pk_version(void);
+
 /* Why this thread's last failed call failed. It holds until the next one fails. */
 const char* pk_last_message(void);
 
 /* Devices */
+
+enum { PK_DEVICE_GPU = 0, PK_DEVICE_CPU = 1, PK_DEVICE_OTHER = 2 };
+
+/* Its texts live as long as the list or the device that gave it. Sizes are in bytes. */
+typedef struct pk_device_info {
+  const char* spec; /* What pk_device_open takes. Empty for a device that is not listed. */
+  const char* backend;
+  const char* name;
+  const char* driver;
+  int type;
+  unsigned compute_units;
+  size_t memory;
+  size_t largest_buffer;
+  size_t local_memory;
+  unsigned vendor;
+} pk_device_info;
+
+typedef struct pk_device_list pk_device_list;
+
+/* Every device, the best first. There may be none. */
+pk_status pk_list_devices(size_t* count, pk_device_list** list);
+pk_status pk_device_list_get_info(const pk_device_list* list, size_t index, pk_device_info* info);
+void pk_device_list_release(pk_device_list* list);
 
 typedef struct pk_device pk_device;
 
@@ -40,8 +66,7 @@ pk_status pk_device_adopt_opencl(void* queue, pk_device** device);
 pk_status pk_device_adopt_cuda(void* stream, pk_device** device);
 /* Another queue, which shares buffers with this one. */
 pk_status pk_device_new_queue(const pk_device* device, pk_device** other);
-/* The text lives as long as the handle. */
-pk_status pk_device_name(const pk_device* device, const char** name);
+pk_status pk_device_get_info(const pk_device* device, pk_device_info* info);
 pk_status pk_device_finish(const pk_device* device);
 void pk_device_release(pk_device* device);
 
@@ -137,13 +162,13 @@ pk_status pk_decrypt_gcm(const pk_aes* aes, const void* iv, size_t iv_size, cons
 /* A sealed value is a 12-byte IV that the library draws, GCM's ciphertext, and a 16-byte tag. */
 #define PK_SEALED_VALUE_OVERHEAD 28
 
-enum { PK_VALUE_DONE = 0, PK_VALUE_WRONG_TAG = 1, PK_VALUE_BAD = 2 };
+enum { PK_GCM_DONE = 0, PK_GCM_WRONG_TAG = 1, PK_GCM_BAD_MESSAGE = 2 };
 
 /* The output's `offsets` are as many and as large as the input's; records with nulls take count + 1 of 8 bytes.
- * `statuses` is empty, or gets a PK_VALUE_ byte for each value. All good values are done, and the first other one fails
+ * `statuses` is empty, or gets a PK_GCM_ byte for each value. All good values are done, and the first other one fails
  * the call. */
 pk_status pk_seal_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* values,
-                         pk_output sealed, pk_output offsets, pk_event** done);
+                         pk_output sealed, pk_output offsets, pk_output statuses, pk_event** done);
 pk_status pk_open_column(const pk_aes* aes, const void* aad, size_t aad_size, const pk_messages* sealed,
                          pk_output values, pk_output offsets, pk_output statuses, pk_event** done);
 
@@ -170,8 +195,14 @@ pk_status pk_is_probable_prime(const pk_device* device, pk_numbers numbers, pk_o
 
 /* Search */
 
+enum {
+  PK_TARGET_AT_MOST = 0, /* The digest, read as a big-endian number, is at most the target. */
+  PK_TARGET_EXACT = 1,
+  PK_TARGET_BITCOIN = 2 /* As the first, but its 32 bytes are read as a little-endian number, as Dash's are too. */
+};
+
 /* A hit is a nonce for which the digest of the prefix, the nonce and the suffix starts with `zero_bits` zeros or, if
- * there is a `target` of the digest's size, is at most that as a big-endian number. All is in host memory. */
+ * there is a big-endian `target` of the digest's size, meets that. All is in host memory. */
 typedef struct pk_puzzle {
   const pk_hash_function* function;
   pk_input prefix;
@@ -179,16 +210,15 @@ typedef struct pk_puzzle {
   pk_input suffix;
   uint32_t zero_bits;
   pk_input target;
-  /* The digest has 32 bytes and is read as a little-endian number, as Bitcoin and Dash read theirs. */
-  int is_bitcoin_target;
+  int target_kind;
 } pk_puzzle;
 
 /* Called now and then on the calling thread. Anything but 0 ends the search with PK_STOPPED. */
 typedef int (*pk_progress)(void* context, double done, double total);
 
-/* Finds the lowest hit among `count` nonces from `start` on. UINT64_MAX stands for all that follow. `progress` may be
- * NULL. */
-pk_status pk_search(const pk_device* device, const pk_puzzle* puzzle, uint64_t start, uint64_t count,
+/* Finds the lowest hit among `count` nonces, of which `from` is the first. UINT64_MAX stands for all that follow.
+ * `progress` may be NULL. */
+pk_status pk_search(const pk_device* device, const pk_puzzle* puzzle, uint64_t from, uint64_t count,
                     pk_progress progress, void* context, int* is_found, uint64_t* nonce);
 
 #ifdef __cplusplus
