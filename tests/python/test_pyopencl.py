@@ -1,10 +1,11 @@
+import ctypes
 import hashlib
 
 import blake3
 import numpy as np
 import portakern as pk
 import pytest
-from support import KEY, Tensor, open_value, sha256_each
+from support import KEY, Managed, Tensor, open_value, sha256_each, struct_in
 
 cl = pytest.importorskip("pyopencl")
 cl_array = pytest.importorskip("pyopencl.array")
@@ -64,6 +65,18 @@ def test_a_tensor_of_opencl_needs_a_queue_of_its_context(queue, values):
         pk.hash(tensor)
     with pytest.raises(pk.BadArgument, match="another context"):
         pk.hash(tensor, device=cl.CommandQueue(cl.Context([queue.device])))
+
+
+def test_a_result_may_be_given_back_with_the_gil_or_without_it(queue, values):
+    rows = cl_array.to_device(queue, values)
+    digests = pk.hash(Tensor(rows.data.int_ptr, (1, 5), device_type=4), device=queue)
+    rename = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_char_p)(("PyCapsule_SetName", ctypes.pythonapi))
+    unused, used = (digests.__dlpack__(max_version=(1, 0)) for _ in range(2))
+    del unused
+    managed = struct_in(used, b"dltensor_versioned", Managed)
+    rename(used, None)
+    managed.deleter(ctypes.addressof(managed))  # ctypes releases the GIL for the call.
+    assert digests.tobytes() == hashlib.sha256(values[0, :5]).digest()
 
 
 def test_what_cannot_be_used_is_refused(queue, values):

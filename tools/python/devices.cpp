@@ -86,6 +86,8 @@ void bind_devices(nb::module_& module) {
       .def_ro("compute_units", &DeviceInfo::compute_units)
       .def_ro("memory", &DeviceInfo::memory)
       .def_ro("largest_buffer", &DeviceInfo::largest_buffer)
+      .def_ro("local_memory", &DeviceInfo::local_memory)
+      .def_ro("vendor", &DeviceInfo::vendor)
       .def("__repr__", [](const DeviceInfo& info) { return describe("DeviceInfo", info); });
 
   nb::class_<Device>(module, "Device", "The best device that matches a spec, or the one of a PyOpenCL queue.")
@@ -103,6 +105,7 @@ void bind_devices(nb::module_& module) {
 
   module.def(
       "devices", [] { return without_gil(list_devices); }, "Every device, the best first.");
+  module.def("families", list_families, "The names that prepare() takes.");
   module.def(
       "prepare",
       [](const std::vector<std::string>& families, bool constant_time, nb::handle device) {

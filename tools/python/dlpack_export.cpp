@@ -59,6 +59,8 @@ dlpack::Tensor start_of(const Output& output) {
 
 std::shared_ptr<const void> lend(const Output& output) {
   return {new Output(output), [](const Output* returned) {
+            std::optional<WithoutAnyGil> released;
+            if (returned->device) released.emplace();
             const std::unique_ptr<const Output> owner(returned);
 #ifdef PORTAKERN_CUDA
             try {

@@ -55,7 +55,7 @@ nb::object run(GcmKey& key, bool seals, nb::handle messages, nb::handle aad, boo
 }  // namespace
 
 void bind_gcm(nb::module_& module) {
-  const auto aad = "aad"_a = nb::bytes("");
+  const auto aad = "aad"_a.none() = nb::bytes("");
   const auto device = "device"_a = nb::none();
   bind_key<GcmKey>(module, "AesGcm", "Authenticated encryption of many values under a key of 16, 24 or 32 bytes.")
       .def(
@@ -63,13 +63,14 @@ void bind_gcm(nb::module_& module) {
           [](GcmKey& key, nb::handle messages, nb::handle data, nb::handle where) {
             return run(key, true, messages, data, true, where);
           },
-          "messages"_a, aad, nb::kw_only(), device, "Turns each message into a drawn IV, its ciphertext and a tag.")
+          "messages"_a.none(), aad, nb::kw_only(), device,
+          "Turns each message into a drawn IV, its ciphertext and a tag.")
       .def(
           "decrypt",
           [](GcmKey& key, nb::handle sealed, nb::handle data, bool strict, nb::handle where) {
             return run(key, false, sealed, data, strict, where);
           },
-          "sealed"_a, aad, nb::kw_only(), "strict"_a = true, device,
+          "sealed"_a.none(), aad, nb::kw_only(), "strict"_a = true, device,
           "A wrong tag raises AuthenticationFailed or, unless `strict`, makes that value None.");
 }
 

@@ -72,9 +72,9 @@ void bind_hashes(nb::module_& module) {
   const auto key = "key"_a = nb::none();
   const auto context = "context"_a = nb::none();
   const auto device = "device"_a = nb::none();
-  module.def("digest", digest, "data"_a, function, key, nb::kw_only(), context, device,
+  module.def("digest", digest, "data"_a.none(), function, key, nb::kw_only(), context, device,
              "The digest of one message: any contiguous buffer or tensor. With a key it is HMAC, or keyed BLAKE3.");
-  module.def("hash", hash_each, "messages"_a, function, key, nb::kw_only(), context, device,
+  module.def("hash", hash_each, "messages"_a.none(), function, key, nb::kw_only(), context, device,
              "A digest for each message of a list, an Arrow column or the rows of an array, in the same form.");
 
   nb::class_<PieceHasher>(module, "Hasher", "Hashes one message that comes in pieces.")
@@ -94,7 +94,7 @@ void bind_hashes(nb::module_& module) {
             update(self.hasher, call, input);
             return self;
           },
-          "data"_a, nb::rv_policy::none)
+          "data"_a.none(), nb::rv_policy::none)
       .def(
           "finish",
           [](PieceHasher& self) {

@@ -149,7 +149,7 @@ void bind_integers(nb::module_& module) {
   type.def(
           "__init__",
           [](Integer* self, nb::handle value, nb::handle where) { new (self) Integer(make_integer(value, where)); },
-          "value"_a = 0, nb::kw_only(), device)
+          "value"_a.none() = 0, nb::kw_only(), device)
       .def_prop_ro("device", [](const Integer& a) { return a.device(); })
       .def("bit_length", &Integer::bit_length, released)
       .def("__int__", int_of)
@@ -178,7 +178,7 @@ void bind_integers(nb::module_& module) {
         const Integer square = make_integer(number, where);
         return without_gil([&] { return sqrt(square); });
       },
-      "number"_a, nb::kw_only(), device, "The square root, rounded down.");
+      "number"_a.none(), nb::kw_only(), device, "The square root, rounded down.");
   module.def(
       "pi",
       [](nb::handle digits, nb::handle where) {
@@ -186,7 +186,7 @@ void bind_integers(nb::module_& module) {
         const Device chosen = device_or_best(where);
         return without_gil([&] { return pi(chosen, count); });
       },
-      "digits"_a, nb::kw_only(), device, "'3.' and that many decimals of pi, cut off and never rounded.");
+      "digits"_a.none(), nb::kw_only(), device, "'3.' and that many decimals of pi, cut off and never rounded.");
 }
 
 }  // namespace portakern::python

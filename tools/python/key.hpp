@@ -44,7 +44,7 @@ class Key {
 template <class Bound>
 nb::class_<Bound> bind_key(nb::module_& module, const char* name, const char* text) {
   return nb::class_<Bound>(module, name, text)
-      .def(nb::init<nb::handle, bool, nb::handle>(), "key"_a, nb::kw_only(), "constant_time"_a = false,
+      .def(nb::init<nb::handle, bool, nb::handle>(), "key"_a.none(), nb::kw_only(), "constant_time"_a = false,
            "device"_a = nb::none());
 }
 

@@ -114,12 +114,13 @@ void bind_merkle(nb::module_& module) {
   const auto function = "function"_a = nb::none();
   const auto hashed = "leaf_hashes"_a = false;
   const auto device = "device"_a = nb::none();
-  module.def("merkle_root", root_of, "leaves"_a, scheme, function, nb::kw_only(), hashed, device,
+  module.def("merkle_root", root_of, "leaves"_a.none(), scheme, function, nb::kw_only(), hashed, device,
              "The root of leaves as hash() takes them or, with `leaf_hashes`, of one buffer of their hashes.");
-  module.def("merkle_prove", prove, "leaves"_a, "indices"_a, scheme, function, nb::kw_only(), hashed, device,
-             "The inclusion proof of each index: its siblings side by side, the lowest first.");
-  module.def("merkle_verify", verify, "leaves"_a, "indices"_a, "proofs"_a, "leaf_count"_a, "root"_a, scheme, function,
-             nb::kw_only(), hashed, device, "Whether each proof leads from its leaf, at its index, to the root.");
+  module.def("merkle_prove", prove, "leaves"_a.none(), "indices"_a.none(), scheme, function, nb::kw_only(), hashed,
+             device, "The inclusion proof of each index: its siblings side by side, the lowest first.");
+  module.def("merkle_verify", verify, "leaves"_a.none(), "indices"_a.none(), "proofs"_a.none(), "leaf_count"_a.none(),
+             "root"_a.none(), scheme, function, nb::kw_only(), hashed, device,
+             "Whether each proof leads from its leaf, at its index, to the root.");
 }
 
 }  // namespace portakern::python

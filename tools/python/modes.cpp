@@ -55,16 +55,16 @@ nb::object xts(Key<AesXts>& key, nb::handle data, nb::handle size, nb::handle fi
 void bind_modes(nb::module_& module) {
   const auto device = "device"_a = nb::none();
   bind_key<Key<Aes>>(module, "Aes", "ECB, CBC and CTR, which add no padding and authenticate nothing.")
-      .def("encrypt_ecb", ecb<true>, "data"_a, nb::kw_only(), device)
-      .def("decrypt_ecb", ecb<false>, "data"_a, nb::kw_only(), device)
-      .def("encrypt_cbc", cbc<true>, "iv"_a, "data"_a, nb::kw_only(), device)
-      .def("decrypt_cbc", cbc<false>, "iv"_a, "data"_a, nb::kw_only(), device)
-      .def("ctr", ctr, "iv"_a, "data"_a, "position"_a = 0, nb::kw_only(), device);
+      .def("encrypt_ecb", ecb<true>, "data"_a.none(), nb::kw_only(), device)
+      .def("decrypt_ecb", ecb<false>, "data"_a.none(), nb::kw_only(), device)
+      .def("encrypt_cbc", cbc<true>, "iv"_a.none(), "data"_a.none(), nb::kw_only(), device)
+      .def("decrypt_cbc", cbc<false>, "iv"_a.none(), "data"_a.none(), nb::kw_only(), device)
+      .def("ctr", ctr, "iv"_a.none(), "data"_a.none(), "position"_a.none() = 0, nb::kw_only(), device);
 
   auto disk = bind_key<Key<AesXts>>(module, "AesXts", "XTS over a run of sectors, under a double key.");
   for (const auto& [name, function] : {std::pair("encrypt", &xts<true>), std::pair("decrypt", &xts<false>)})
-    disk.def(name, function, "data"_a, nb::kw_only(), "sector_size"_a = 512, "first_sector"_a = 0, "sector_step"_a = 1,
-             device);
+    disk.def(name, function, "data"_a.none(), nb::kw_only(), "sector_size"_a.none() = 512, "first_sector"_a.none() = 0,
+             "sector_step"_a.none() = 1, device);
 }
 
 }  // namespace portakern::python

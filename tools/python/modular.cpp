@@ -192,14 +192,16 @@ nb::object prime_tests(nb::handle numbers, nb::handle device) {
 
 void bind_modular(nb::module_& module) {
   const auto device = "device"_a = nb::none();
-  module.def("powmod", powers, "bases"_a, "exponents"_a, "moduli"_a, nb::kw_only(), "constant_time"_a = false, device,
+  module.def("powmod", powers, "bases"_a.none(), "exponents"_a.none(), "moduli"_a.none(), nb::kw_only(),
+             "constant_time"_a = false, device,
              "Each base to its exponent, modulo its modulus. An operand is a list of ints, or one int for all.");
-  module.def("mulmod", products, "a"_a, "b"_a, "moduli"_a, nb::kw_only(), device,
+  module.def("mulmod", products, "a"_a.none(), "b"_a.none(), "moduli"_a.none(), nb::kw_only(), device,
              "Each a times b, modulo its modulus.");
-  module.def("invert", inverses, "numbers"_a, "moduli"_a, nb::kw_only(), device,
+  module.def("invert", inverses, "numbers"_a.none(), "moduli"_a.none(), nb::kw_only(), device,
              "Each number's inverse modulo its modulus, or None if it has none.");
-  module.def("gcd", divisors, "a"_a, "b"_a, nb::kw_only(), device, "The greatest common divisor of each pair.");
-  module.def("is_probable_prime", prime_tests, "numbers"_a, nb::kw_only(), device,
+  module.def("gcd", divisors, "a"_a.none(), "b"_a.none(), nb::kw_only(), device,
+             "The greatest common divisor of each pair.");
+  module.def("is_probable_prime", prime_tests, "numbers"_a.none(), nb::kw_only(), device,
              "Whether each number passes the Baillie-PSW test, which no known composite does.");
 }
 

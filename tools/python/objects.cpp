@@ -20,6 +20,13 @@ void take_gil(PyThreadState* state) {
   state = unless_taken.release();
 }
 
+// PyGILState_Check says yes to every thread once there has been a subinterpreter.
+bool holds_gil() {
+  if (Py_IsInitialized() == 0) return false;
+  const PyThreadState* const own = PyGILState_GetThisThreadState();
+  return own != nullptr && own == _PyThreadState_UncheckedGet();
+}
+
 }  // namespace
 
 nb::object checked(PyObject* object) {
@@ -83,6 +90,12 @@ WithoutGil::WithoutGil()
       }) {}
 
 WithoutGil::~WithoutGil() { take_gil(state_); }
+
+WithoutAnyGil::WithoutAnyGil() : state_(holds_gil() ? PyEval_SaveThread() : nullptr) {}
+
+WithoutAnyGil::~WithoutAnyGil() {
+  if (state_ != nullptr) take_gil(state_);
+}
 
 std::unique_ptr<Turns, Turns::End> Turns::take() {
   if (holder_ == std::this_thread::get_id()) throw BadArgument("a signal's handler used an object that was at work");

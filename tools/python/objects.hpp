@@ -77,6 +77,19 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+/// For a deleter, which another library may run on any thread, with the GIL or without it. While this lives, the thread
+/// does not hold the GIL.
+class WithoutAnyGil {
+ public:
+  WithoutAnyGil();
+  WithoutAnyGil(const WithoutAnyGil&) = delete;
+  WithoutAnyGil& operator=(const WithoutAnyGil&) = delete;
+  ~WithoutAnyGil();
+
+ private:
+  PyThreadState* state_;
+};
+
 /// For an object that changes while the GIL is released: threads that share it take turns.
 class Turns {
  public:

@@ -86,7 +86,7 @@ void bind_finder(nb::module_& module, const char* name, const char* text, Find f
   const auto option = [](const char* keyword) { return nb::arg(keyword) = nb::none(); };
   module.def(name, call, nb::kw_only(), option("prefix"), option("nonce"), option("suffix"), option("function"),
              option("zero_bits"), option("target"), option("equals"), option("amoveo"), option("bitcoin"),
-             option("dash"), "start"_a = 0, option("count"), option("device"), text);
+             option("dash"), "start"_a.none() = 0, option("count"), option("device"), text);
 }
 
 }  // namespace

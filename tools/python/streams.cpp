@@ -51,9 +51,9 @@ class Pieces {
 template <class Stream>
 void bind_stream(nb::module_& module, const char* name, const char* text) {
   nb::class_<Pieces<Stream>>(module, name, text)
-      .def(nb::init<nb::handle, nb::handle, bool, nb::handle>(), "key"_a, "aad"_a = nb::bytes(""), nb::kw_only(),
-           "constant_time"_a = false, "device"_a = nb::none())
-      .def("update", &Pieces<Stream>::update, "data"_a)
+      .def(nb::init<nb::handle, nb::handle, bool, nb::handle>(), "key"_a.none(), "aad"_a.none() = nb::bytes(""),
+           nb::kw_only(), "constant_time"_a = false, "device"_a = nb::none())
+      .def("update", &Pieces<Stream>::update, "data"_a.none())
       .def("finish", &Pieces<Stream>::finish);
 }
 
