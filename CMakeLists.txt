@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(portakern VERSION 0.1.0 LANGUAGES CXX
+project(portakern VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Hashing, proof-of-work search, AES and big integers on any OpenCL device")
 
 if(PROJECT_IS_TOP_LEVEL)
