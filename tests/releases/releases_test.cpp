@@ -49,9 +49,14 @@ std::string answer_as_a_node(const std::string& request) {
                                           : R"(["ok",0])";
 }
 
-TEST_CASE("each release's program prints what it printed", "[releases]") {
+TEST_CASE("each release's programs print what they printed", "[releases]") {
   for (const fs::path& release : releases()) {
-    CHECK(output_of(Folder(), "release-" + release.filename().string()) == content_of(release / "program.txt"));
+    const Folder folder;
+    fs::copy(release / "files", folder.path(), fs::copy_options::recursive);
+    const std::string program = "release-" + release.filename().string();
+    CHECK(output_of(folder, program) == content_of(release / "program.txt"));
+    if (fs::exists(release / "c_program.c"))
+      CHECK(output_of(folder, program + "-c") == content_of(release / "c_program.txt"));
   }
 }
 

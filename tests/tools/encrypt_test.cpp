@@ -19,7 +19,9 @@ struct Keyed : Folder {
   Keyed() { write("key", hex_of(Random(1).bytes(32)) + '\n'); }
 };
 
-std::string stored(const std::string& name) { return "'" + fs::absolute("tests/tools/stored/" + name).string() + "'"; }
+std::string stored_with_passphrase() {
+  return "'" + fs::absolute("tests/releases/0.2/files/with-passphrase.enc").string() + "'";
+}
 
 TEST_CASE_METHOD(Folder, "keygen writes a new key for its owner only, and replaces no file", "[tools]") {
   CHECK(output_of(*this, "umask 0; portakern keygen -o a && portakern keygen -o b && stat -c %a a") == "600\n");
@@ -54,13 +56,6 @@ TEST_CASE_METHOD(Keyed, "files go both ways between Tink and encrypt, around eac
     portakern decrypt --passphrase-file words -i plain-2.tink | cmp - plain-2
     portakern encrypt --passphrase-file words -i plain-2 -o ours; {0} decrypt passphrase words ours; cmp ours.tink plain-2)",
                                tink));
-}
-
-TEST_CASE_METHOD(Folder, "stored files of format version 1 open", "[tools]") {
-  CHECK(output_of(*this, "portakern decrypt --key-file " + stored("key") + " -i " + stored("with-key.v1")) ==
-        "Kept with a key.\n");
-  CHECK(output_of(*this, "echo 'an old passphrase' | portakern decrypt --passphrase-file - -i " +
-                             stored("with-passphrase.v1")) == "Kept with a passphrase.\n");
 }
 
 TEST_CASE_METHOD(Keyed, "encrypt works through pipes, in place and with little memory, and never twice alike",
@@ -130,7 +125,7 @@ TEST_CASE_METHOD(Keyed, "another format, a later version or too high a cost give
 }
 
 TEST_CASE_METHOD(Keyed, "a key or a passphrase is read as people save it, or the cause is named", "[tools]") {
-  const std::string open = "portakern decrypt -i " + stored("with-passphrase.v1") + " --passphrase-file words";
+  const std::string open = "portakern decrypt -i " + stored_with_passphrase() + " --passphrase-file words";
   for (const char* text : {"an old passphrase",
                            "\xef\xbb\xbf"
                            "an old passphrase\r\nsecond line\r\n"}) {
@@ -150,7 +145,7 @@ TEST_CASE_METHOD(Keyed, "a key or a passphrase is read as people save it, or the
       2, "UTF-16");
   refuses(std::string("a\0n\0", 4), 2, "control character");
   refuses(std::string(1001, 'a'), 2, "too long");
-  check_fails(*this, decrypt + " -i " + stored("with-passphrase.v1"), 1, "give --passphrase-file");
+  check_fails(*this, decrypt + " -i " + stored_with_passphrase(), 1, "give --passphrase-file");
 
   output_of(*this, "echo text | " + encrypt + " -o file");
   write("key", "\xef\xbb\xbf 0x" + hex_of(Random(1).bytes(32)) + "\r\n\r\n");
