@@ -8,9 +8,7 @@
 
 #include "cl/prelude/kernel.cl"
 
-#define CARRY_STOP 0u
-#define CARRY_MAKE 1u
-#define CARRY_PASS 2u
+#define CARRY_PASS 2u  // The flag of any other run is the carry that it gives: 0 or 1.
 
 // A group scans in two levels: within rows of items, then across the rows.
 #define CARRY_ROW (GROUP_SIZE < 16 ? GROUP_SIZE : 16)

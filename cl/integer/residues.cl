@@ -21,6 +21,12 @@ FUNCTION Factor make_factor(uint value, uint p) {
   return factor;
 }
 
+// `factor` is not zero.
+FUNCTION Factor negated(Factor factor, uint p) {
+  const Factor minus = {p - factor.value, ~factor.quotient};
+  return minus;
+}
+
 // From below 2p to below p.
 FUNCTION uint reduce_once(uint x, uint p) { return subtract_if_possible(x, p); }
 FUNCTION uint add_modulo(uint a, uint b, uint p) { return reduce_once(a + b, p); }

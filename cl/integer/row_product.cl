@@ -7,15 +7,17 @@
 
 #include "cl/integer/butterflies.cl"
 
-// a = a * b / 2^32, modulo x^degree - w or, if `negated`, x^degree + w.
-FUNCTION void multiply_residues(uint* a, const uint* b, uint degree, Factor w, bool negated, uint p) {
+// a = a * b / 2^32, modulo x^degree - w. The operands are below 2p, and the product below p.
+FUNCTION void multiply_residues(uint* a, const uint* b, uint degree, Factor w, uint p) {
   uint x[8];
+  uint y[8];
   uint wrapped[8];
   UNROLL
   for (uint i = 0; i < 8; ++i) {
     if (i >= degree) continue;
-    x[i] = a[i];
-    wrapped[i] = multiply_by(negated ? p - b[i] : b[i], w, p);
+    x[i] = reduce_once(a[i], p);
+    y[i] = reduce_once(b[i], p);
+    wrapped[i] = multiply_by(b[i], w, p);
   }
   UNROLL
   for (uint i = 0; i < 8; ++i) {
@@ -24,7 +26,7 @@ FUNCTION void multiply_residues(uint* a, const uint* b, uint degree, Factor w, b
     UNROLL
     for (uint j = 0; j < 8; ++j) {
       if (j >= degree) continue;
-      sum += (ulong)x[j] * (j <= i ? b[i - j] : wrapped[degree + i - j]);
+      sum += (ulong)x[j] * (j <= i ? y[i - j] : wrapped[degree + i - j]);
       // Two products are below p * 2^32, so this keeps the sum below twice that.
       if (j == 3 || j == 5 || j == degree - 1) sum = (ulong)reduce_once((uint)(sum >> 32), p) << 32 | (uint)sum;
     }
@@ -46,8 +48,8 @@ FUNCTION void multiply_rows(const uint* a, LOCAL uint* b, uint degree, Factor w,
     butterfly(&a_halves[0][i], &a_halves[1][i], w, p, false);
     butterfly(&b_halves[0][i], &b_halves[1][i], w, p, false);
   }
-  multiply_residues(a_halves[0], b_halves[0], degree, w, false, p);
-  multiply_residues(a_halves[1], b_halves[1], degree, w, true, p);
+  multiply_residues(a_halves[0], b_halves[0], degree, w, p);
+  multiply_residues(a_halves[1], b_halves[1], degree, negated(w, p), p);
   UNROLL
   for (uint i = 0; i < 8; ++i) {
     if (i >= degree) continue;

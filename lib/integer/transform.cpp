@@ -77,7 +77,7 @@ void make_twiddles(const Program& program, const Result& tables) {
 
 struct Pass {
   std::uint32_t depth;
-  std::uint32_t active;
+  std::uint32_t levels;
 };
 
 // The first pass takes the odd levels, since its rows lie furthest apart.
@@ -85,14 +85,14 @@ std::vector<Pass> outer_passes(const TransformShape& shape, unsigned pass_levels
   std::vector<Pass> passes;
   for (unsigned depth = 0; depth + TILE_LEVELS < shape.levels;) {
     const unsigned levels = (shape.levels - TILE_LEVELS - depth - 1) % pass_levels + 1;
-    passes.push_back({depth, 0xff00U >> levels & 0xff});
+    passes.push_back({depth, levels});
     depth += levels;
   }
   return passes;
 }
 
 Grid pass_grid(const TransformShape& shape, const Pass& pass, std::size_t transforms) {
-  const std::size_t strips = divide_up(shape.points() / TILE_ROWS >> pass.depth, TILE_COLUMNS);
+  const std::size_t strips = divide_up(shape.points() >> pass.depth, std::size_t{TILE_ROWS} * TILE_COLUMNS);
   return {PRIME_COUNT * strips * transforms << pass.depth, operations_per_pass};
 }
 
@@ -118,7 +118,7 @@ Residues convolve_with(const Program& program, const Operand& tables, const Batc
   for (const Pass& pass : passes) {
     program.launch(pass_grid(shape, pass, count + b_count), kernels::ntt_forward_levels{.transform = transform,
                                                                                         .depth = pass.depth,
-                                                                                        .active = pass.active,
+                                                                                        .levels = pass.levels,
                                                                                         .tables = tables,
                                                                                         .a_numbers = a.numbers(),
                                                                                         .a = a.view,
@@ -137,7 +137,7 @@ Residues convolve_with(const Program& program, const Operand& tables, const Batc
   for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
     program.launch(pass_grid(shape, *pass, count), kernels::ntt_inverse_levels{.transform = transform,
                                                                                .depth = pass->depth,
-                                                                               .active = pass->active,
+                                                                               .levels = pass->levels,
                                                                                .tables = tables,
                                                                                .work = residues.work});
   }

@@ -103,6 +103,9 @@ TEST_CASE("a transform of several outer passes is exact") {
     check_product(random.limbs(40'000), random.limbs(41'000), 81'000, {.pass_levels = pass_levels});
     check_batch(random, 3, 9000, 5000, pass_levels == 2, {.pass_levels = pass_levels});
   }
+  for (const std::size_t limbs :
+       {90'000U, 160'000U})  // Six and seven levels in a pass, whose tiles have their own shapes.
+    check_product(random.limbs(limbs), random.limbs_with_runs(limbs), 2 * limbs);
   check_product(random.limbs(700'000), random.limbs_with_runs(600'000), 1'300'000);
 }
 
