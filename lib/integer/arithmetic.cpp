@@ -22,8 +22,7 @@ Division divide_magnitudes(const Integer& a, const Integer& b) {
   const Device& device = a.device();
   if (a < b) return {Integer(device), a};
   const QuotientEstimate estimate = estimate_quotient(device, a.limbs(), b.limbs());
-  Division result{Integer::take(device, estimate.quotient, false),
-                  Integer::take(device, estimate.remainder, false) >> estimate.shift};
+  Division result{Integer::take(device, estimate.quotient, false), Integer::take(device, estimate.remainder, false)};
   if (result.remainder < b) return result;
   result = {result.quotient + 1, result.remainder - b};
   if (result.remainder >= b) refuse_estimate(device);
@@ -57,12 +56,17 @@ Division floor_divide(const Integer& a, const Integer& b) {
 Integer sqrt(const Integer& a) {
   if (a.sign() < 0) throw BadArgument("a negative number has no square root");
   if (a.sign() == 0) return a;
-  Integer root = Integer::take(a.device(), estimate_root(a.device(), a.limbs(), a.bit_length()), false);
-  const Integer remainder = a - root * root;
-  const Integer twice = root << 1;  // The next square is 2 root + 1 above this one.
-  if (remainder.sign() >= 0 && remainder <= twice) return root;
-  if (remainder.sign() < 0 || remainder > (twice << 1) + 3) refuse_estimate(a.device());
-  return root + 1;
+  const Device& device = a.device();
+  const Operand root = estimate_root(device, a.limbs(), a.bit_length());
+  // The remainder is below 4 root + 4. Its two spare limbs show an estimate that is far off, or too high.
+  const Result remainder = product(device, root, root, root.size() + 2);
+  limbs::subtract(device, a.limbs(), remainder, remainder);
+  const Result twice = device.allocate<std::uint32_t>(root.size() + 1);  // The next square is 2 root + 1 higher.
+  limbs::shift_left(device, root, 1, twice);
+  if (std::is_lteq(limbs::compare(device, remainder, twice))) return Integer::take(device, root, false);
+  Integer next = Integer::take(device, root, false) + 1;
+  if (Integer::take(device, remainder, false) >= next << 2) refuse_estimate(device);
+  return next;
 }
 
 Integer pow(const Integer& base, std::uint64_t exponent) {

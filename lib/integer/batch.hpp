@@ -44,7 +44,7 @@ struct Batch {
 void extract_bits(const Device& device, const Batch& sources, std::int64_t position, std::size_t count,
                   std::size_t limbs, std::size_t stride, const Result& out);
 
-/// Where `a` has the bit x and `b` has y, `out` gets bit 2 x + y of `table`. Bit 0 of that is zero.
+/// Where `a` has the bit x and `b` has y, `out` gets bit 2 x + y of `table`.
 void combine_bits(const Device& device, const Operand& a, const Operand& b, unsigned table, const Result& out);
 
 /// A sum in the two launches of cl/integer/carry.cl. The first, the caller's own, takes these members.

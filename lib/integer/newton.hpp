@@ -1,7 +1,6 @@
 #pragma once
 
 // Division and square root by Newton's method. Every estimate errs downwards, so no step has a sign, and none waits.
-// Below, B is 2^32.
 
 #include "lib/integer/batch.hpp"
 
@@ -9,8 +8,7 @@ namespace portakern::detail {
 
 struct QuotientEstimate {
   Operand quotient;   ///< Right, or one too low.
-  Operand remainder;  ///< What that quotient leaves, times 2^shift.
-  unsigned shift = 0;
+  Operand remainder;  ///< What that quotient leaves.
 };
 
 /// `b` has no leading zero, and is no longer than `a`.

@@ -89,6 +89,18 @@ TEST_CASE("square roots equal GMP's, at and just below squares") {
   }
 }
 
+TEST_CASE("quotients and roots are right on each side of where Newton's steps move from the host to the device") {
+  Random random(9);
+  for (std::size_t limbs = 184; limbs <= 196; ++limbs) {
+    check_divisions_near(mpz_of(random.limbs(limbs)), mpz_of(random.limbs(limbs)));
+    for (const int offset : {-1, 0}) {
+      check_divisions_near(power(2, 32 * limbs) - 1, power(2, 32 * limbs) + offset);
+      check_roots_near(power(2, 32 * limbs) + offset);
+    }
+    check_roots_near(mpz_of(random.limbs(limbs)));
+  }
+}
+
 TEST_CASE("powers equal GMP's") {
   Random random(4);
   for (const unsigned exponent : {0U, 1U, 2U, 3U, 31U, 32U, 64U, 1001U}) {
