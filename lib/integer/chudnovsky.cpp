@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "host/arithmetic.hpp"
@@ -39,6 +40,7 @@ struct Nodes {
   Batch p;
   Batch q;
   Batch t;
+  std::size_t q_zeros = 0;  ///< The low limbs that are zero in every Q, and that `q` leaves out.
 };
 
 Nodes make_leaves(const Program& program, const Run& run) {
@@ -65,9 +67,14 @@ Nodes make_leaves(const Program& program, const Run& run) {
 // Joins neighbours into nodes of `terms` terms. Each of the four products is one batch.
 void join_pairs(const Device& device, const Run& run, std::size_t terms, Nodes& nodes) {
   const std::size_t count = run.count / terms;
-  nodes.t = products(device, nodes.t.even(), nodes.q.odd(), count, run.t_limbs(terms),
-                     products(device, nodes.p.even(), nodes.t.odd(), count, nodes.p.limbs + nodes.t.limbs));
-  nodes.q = products(device, nodes.q.even(), nodes.q.odd(), count, run.q_limbs(terms));
+  nodes.t =
+      products(device, nodes.p.even(), nodes.t.odd(), count, run.t_limbs(terms),
+               products(device, nodes.t.even(), nodes.q.odd(), count, nodes.t.limbs + nodes.q.limbs), nodes.q_zeros);
+  const Batch q = products(device, nodes.q.even(), nodes.q.odd(), count, run.q_limbs(terms) - 2 * nodes.q_zeros);
+  // Each q(k) has 15 twos beside those of k^3, and the k of a node have at least terms - 1.
+  const std::size_t zeros = (18 * terms - 3) / 32;
+  const std::size_t new_zeros = zeros - 2 * std::exchange(nodes.q_zeros, zeros);
+  nodes.q = {q.view.subview(new_zeros), q.limbs - new_zeros, q.stride};
   nodes.p = products(device, nodes.p.even(), nodes.p.odd(), count, run.p_limbs(terms));
 }
 
@@ -124,7 +131,7 @@ Fraction sum_chudnovsky_series(const Device& device, std::size_t bits, const std
     }
     const auto root = [&](const Batch& batch) { return Integer::take(device, batch.front(), false); };
     tail.numerator = root(nodes.t) * tail.denominator + root(nodes.p) * tail.numerator;
-    tail.denominator *= root(nodes.q);
+    tail.denominator = tail.denominator * root(nodes.q) << 32 * nodes.q_zeros;
     nodes = {};
     tail = cut(tail, spare_bits + std::max(static_cast<double>(bits) - bits_per_term * terms_before, 0.0));
   }

@@ -186,10 +186,10 @@ Result product(const Device& device, const Operand& a, const Operand& b, std::si
 }
 
 Batch products(const Device& device, const Batch& a, const Batch& b, std::size_t count, std::size_t limbs,
-               const Batch& addend) {
+               const Batch& addend, std::size_t addend_skip) {
   const std::size_t stride = round_up(limbs, 4);
   const Result out = device.allocate<std::uint32_t>(count * stride);
-  multiply(device, {a, b, out, stride, addend});
+  multiply(device, {a, b, out, stride, addend, addend_skip});
   return {out, limbs, stride};
 }
 

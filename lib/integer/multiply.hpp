@@ -35,6 +35,6 @@ Result product(const Device& device, const Operand& a, const Operand& b, std::si
 
 /// `count` results of up to `limbs` limbs each, in new memory.
 Batch products(const Device& device, const Batch& a, const Batch& b, std::size_t count, std::size_t limbs,
-               const Batch& addend = {});
+               const Batch& addend = {}, std::size_t addend_skip = 0);
 
 }  // namespace portakern::detail
