@@ -4,11 +4,13 @@
 #include <array>
 #include <atomic>
 #include <fstream>
+#include <memory>
 
 #include <portakern/error.hpp>
 
 #if __has_include(<unistd.h>)
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
@@ -48,6 +50,14 @@ std::optional<std::size_t> host_memory_left() {
   }
 #endif
   return left;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2 << 20;
+  if (std::align(huge_page, huge_page, memory, size) != nullptr)
+    madvise(memory, size - size % huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 }  // namespace portakern::detail

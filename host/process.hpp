@@ -1,6 +1,6 @@
 #pragma once
 
-// What only the operating system can tell. Where it is not POSIX, there is no fork and no limit.
+// What only the operating system can tell or do. Where it is not POSIX, there is no fork and no limit.
 
 #include <cstddef>
 #include <optional>
@@ -15,5 +15,8 @@ bool is_forked() noexcept;
 
 /// The bytes that the process's own limits still let it map.
 std::optional<std::size_t> host_memory_left();
+
+/// A hint for memory that is about to be filled. Mapping it in small pages takes far longer than filling it.
+void prefer_huge_pages(void* memory, std::size_t size);
 
 }  // namespace portakern::detail

@@ -5,6 +5,7 @@
 
 #include "host/arithmetic.hpp"
 #include "host/pipeline.hpp"
+#include "host/process.hpp"
 #include "kernels/integer.hpp"
 #include "lib/integer/checks.hpp"
 #include "lib/integer/multiply.hpp"
@@ -139,8 +140,10 @@ DecimalWriter::DecimalWriter(const Device& device, std::string_view prefix, std:
   const Tree tree(digits);
   text_ = std::async(digits > 1 << 20 ? std::launch::async | std::launch::deferred : std::launch::deferred,
                      [start = std::string(prefix), size = prefix.size() + tree.digits_at(tree.levels)] {
-                       std::string text(size, '0');
-                       text.replace(0, start.size(), start);
+                       std::string text = start;
+                       text.reserve(size);
+                       prefer_huge_pages(text.data(), size);
+                       text.resize(size, '0');
                        return text;
                      });
 }
