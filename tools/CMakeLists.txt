@@ -88,7 +88,7 @@ portakern_tool(portakern_command portakern
 portakern_precompile(portakern_command)
 target_link_libraries(portakern_command PRIVATE portakern_mining OpenSSL::Crypto)
 
-portakern_tool(portakern_probe portakern-probe probe/main.cpp)
+portakern_tool(portakern_probe portakern-probe probe/builders.cpp probe/main.cpp)
 portakern_tool(portakern_chart portakern-chart chart/main.cpp)
 
 if(MPI_CXX_FOUND)

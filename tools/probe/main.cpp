@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstdlib>
+#include <thread>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,6 +9,7 @@
 #include "tools/common/command_line.hpp"
 #include "tools/common/output.hpp"
 #include "tools/common/terminal.hpp"
+#include "tools/probe/builders.hpp"
 #include "tools/probe/diagnosis.hpp"
 #include "tools/probe/examination.hpp"
 #include "tools/probe/redaction.hpp"
@@ -95,9 +97,19 @@ std::string default_spec() {
   return matches.empty() ? "" : matches.front().spec;
 }
 
+void build_ahead(const std::string& spec) {
+  ProgressLine progress("the host", "");
+  progress.set_note("compiling kernels");
+  for (Builders builders(spec); !builders.are_done(); std::this_thread::sleep_for(std::chrono::milliseconds(20)))
+    progress.show(0, 0);
+}
+
 int probe(const Options& options) {
   Output output(options.report.value_or("-"));
-  if (options.self_test || options.report) diagnostics::check_settings();
+  if (options.self_test || options.report) {
+    diagnostics::check_settings();
+    build_ahead(options.device);
+  }
   const std::vector<std::string> notes = notes_on_missing_gpus();
   const std::vector<DeviceInfo> devices = matching_devices(options.device);
   const std::string default_device = default_spec();
