@@ -25,7 +25,7 @@ struct TileShape {
 inline constexpr unsigned least_lane_bits = 257;
 static_assert(least_lane_bits * scalar_variant.widest_team >= 32 * max_modular_width + core::cofactor_spare_bits);
 
-inline constexpr std::array tile_shapes{TileShape{"solo", 256, false}, TileShape{"small", 128},
+inline constexpr std::array tile_shapes{TileShape{"solo", 256, false}, TileShape{"small", 128}, TileShape{"slim", 320},
                                         TileShape{"medium", 384}, TileShape{"large", 512}};
 
 /// The one that should be done soonest. Large tiles waste the least, and small ones fill a device with few items.
