@@ -27,8 +27,12 @@ FUNCTION Quad load_quad(GLOBAL const uchar* bytes) {
   const uint head = (0 - (uint)(size_t)bytes) % 4;
   GLOBAL const uint* words = (GLOBAL const uint*)(bytes + head);
   uint edge = 0;
-  UNROLL
-  for (uint i = 0; i < 4; ++i) edge |= (uint)bytes[edge_byte_place(i, head)] << 8 * i;
+  if (head == 0) {
+    edge = words[3];
+  } else {
+    UNROLL
+    for (uint i = 0; i < 4; ++i) edge |= (uint)bytes[edge_byte_place(i, head)] << 8 * i;
+  }
   edge = funnel_right(edge, edge, 8 * head);
   const Quad quad = {{funnel_left(words[0], edge, 8 * head), funnel_left(words[1], words[0], 8 * head),
                       funnel_left(words[2], words[1], 8 * head), funnel_left(edge, words[2], 8 * head)}};
@@ -44,6 +48,10 @@ FUNCTION void store_quad(GLOBAL uchar* bytes, Quad quad) {
   UNROLL
   for (uint i = 0; i < 3; ++i)
     ((GLOBAL uint*)(bytes + head))[i] = funnel_right(quad.word[i + 1], quad.word[i], 8 * head);
+  if (head == 0) {
+    ((GLOBAL uint*)bytes)[3] = quad.word[3];
+    return;
+  }
   const uint edge = quad.word[3] ^ ((quad.word[0] ^ quad.word[3]) & ((1u << 8 * head) - 1));
   UNROLL
   for (uint i = 0; i < 4; ++i) bytes[edge_byte_place(i, head)] = (uchar)(edge >> 8 * i);

@@ -128,7 +128,7 @@ GcmSizes sizes_of(const Messages::Parts& values, const Messages::Parts& aad, boo
                                  : std::min<std::size_t>(core::column_output_size(false, in_mean), out_size / count);
   const std::size_t longest = layout_of(values, false).longest;
   return {mean + most_bytes_of(aad) / count,
-          (seals ? longest : core::column_output_size(false, longest)) + layout_of(aad, false).longest};
+          (seals ? longest : core::column_output_size(false, longest)) + layout_of(aad, false).longest, true};
 }
 
 void check_call(const Device& device, bool seals, const ColumnAad& aad, const Messages& values, const ColumnOutput& out,
@@ -184,13 +184,13 @@ Verdict run_column(const Aes& aes, Direction direction, const ColumnAad& aad, co
   const auto outcomes = device.allocate<std::uint8_t>(slice);
   for (std::size_t first = 0; first < count; first += slice) {
     const std::size_t size = std::min(slice, count - first);
-    const std::size_t long_size = ShortGcm(aes.key(), direction, size, sizes.mean).limit();
+    const std::size_t long_size = ShortGcm(aes.key(), direction, size, sizes).limit();
     const auto some_long = run.describe(first, records.first(size), out, own_statuses, long_size);
     // The passes for long values take longer than this wait, even if they find none.
     const bool asks = !is_bounded && long_size > 0 && sizes.longest >= long_size;
     const std::size_t longest = asks && device.download(some_long).at(0) == 0 ? long_size - 1 : sizes.longest;
-    queue_gcm_batch(aes.key(), direction, records.first(size), bytes, core::gcm_whole_tag_size, {sizes.mean, longest},
-                    {outcomes.first(size)});
+    queue_gcm_batch(aes.key(), direction, records.first(size), bytes, core::gcm_whole_tag_size,
+                    {sizes.mean, longest, sizes.are_packed}, {outcomes.first(size)});
     run.judge(first, outcomes.first(size), own_statuses, verdict);
   }
   if (!statuses.empty()) device.copy(own_statuses.as<GcmStatus>(), statuses);

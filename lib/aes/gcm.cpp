@@ -14,7 +14,7 @@ using namespace detail;
 void detail::queue_gcm_batch(const AesKey& key, Direction direction, const View<const GcmMessage>& messages,
                              const GcmBytes& bytes, std::size_t tag_size, const GcmSizes& sizes,
                              const GcmReport& report) {
-  const ShortGcm short_ones(key, direction, messages.size(), sizes.mean);
+  const ShortGcm short_ones(key, direction, messages.size(), sizes);
   if (sizes.longest >= short_ones.limit()) {
     GcmRun others(key, direction, report, short_ones.limit());
     others.start(messages, bytes, tag_size);
@@ -59,7 +59,7 @@ void run_one(const Aes& aes, Direction direction, std::span<const std::uint8_t> 
   runtime.check_owners(bytes.in, bytes.out, bytes.tags, bytes.given_tags);
   bytes.aad = runtime.send(aad);
   const std::size_t size = bytes.in.size() + aad.size();
-  const ShortGcm short_one(aes.key(), direction, 1, size);
+  const ShortGcm short_one(aes.key(), direction, 1, {size});
   if (iv.size() == core::gcm_usual_iv_size && size < short_one.limit()) return short_one.run_single(iv, bytes, report);
 
   const GcmMessage message{.size = bytes.in.size(), .iv_size = iv.size(), .aad_size = aad.size()};

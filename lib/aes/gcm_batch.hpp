@@ -12,6 +12,7 @@ struct GcmSizes {
   std::size_t mean = 0;
   /// A bound, if every IV has 12 bytes and no associated data lies in an output. It may save most of the launches.
   std::size_t longest = std::numeric_limits<std::size_t>::max();
+  bool are_packed = false;  ///< As in a column, where few texts start at a multiple of 16 bytes.
 };
 
 /// Queues a batch that is not empty, and whose views have been checked. With a bound on the sizes, a record that has no

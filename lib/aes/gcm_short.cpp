@@ -20,6 +20,8 @@ constexpr std::size_t best_lane_blocks = 22;
 constexpr std::size_t long_run_team = 4;
 // With a mean size past this, the fixed cost of GcmRun for a message is under a sixteenth of its work.
 constexpr std::size_t longest_mean_blocks = 1024;
+// GcmRun reads only aligned text while its cipher runs. On other text it is slower for as long as a team can grow.
+constexpr std::size_t longest_packed_mean_blocks = 8192;
 // A batch that does not fill the device is faster in one launch, unless its lanes have more than this.
 constexpr std::size_t most_lane_blocks = 64;
 // However small the mean, a lane takes this many.
@@ -36,11 +38,11 @@ bool gives_known_answer(const Program& program, AesCore core) {
   const auto aad = device.upload(counting_bytes(5));
   const auto tag = device.allocate<std::uint32_t>(4);
   const GcmReport report{device.allocate<std::uint8_t>(1)};
-  ShortGcm(key, Direction::encrypt, 1, plain.size())
+  ShortGcm(key, Direction::encrypt, 1, {plain.size()})
       .launch(program, {}, counting_bytes(12), {.aad = aad, .in = text, .out = text, .tags = tag.as<std::uint8_t>()},
               16, report);
   const auto messages = device.upload(std::array{GcmMessage{.size = plain.size(), .aad_size = aad.size()}});
-  ShortGcm(key, Direction::decrypt, 1, plain.size())
+  ShortGcm(key, Direction::decrypt, 1, {plain.size()})
       .launch(program, messages, {}, {device.upload(plain), aad, text, text, {}, tag.as<std::uint8_t>()}, 16, report);
   return device.download(tag) == std::vector<std::uint32_t>{0x1f1bb57e, 0x71067538, 0xc66d7b1a, 0x9ed70890} &&
          device.download(text) == plain;
@@ -52,18 +54,19 @@ Recipe aes_short_gcm_recipe(AesCore core) {
   return aes_recipe("gcm-short", "cl/aes/gcm_short.cl", core, gives_known_answer);
 }
 
-ShortGcm::ShortGcm(const AesKey& key, Direction direction, std::size_t count, std::size_t mean_size) : key_(key) {
+ShortGcm::ShortGcm(const AesKey& key, Direction direction, std::size_t count, const GcmSizes& sizes) : key_(key) {
   const std::size_t group_size = key.device().runtime().traits().variant.group_size;
   const std::size_t busy_items = std::max(1U, key.device().info().compute_units) * group_size;
   const std::size_t items = divide_up(count, messages_per_item(key));
-  const std::size_t mean = divide_up(mean_size, block_size);
+  const std::size_t mean = divide_up(sizes.mean, block_size);
   const std::size_t best_team = std::max(mean / best_lane_blocks, std::min(2 * mean / best_lane_blocks, long_run_team));
   std::size_t team = std::bit_floor(std::clamp<std::size_t>(best_team, 1, group_size));
   while (team < std::min(mean, group_size) && 2 * team * items <= busy_items) team *= 2;
 
   // Too few for the vector lanes of a CPU, or for the multiprocessors of a GPU.
   const bool is_few = count < messages_per_item(key) || items * team <= busy_items;
-  const bool pays = is_few ? mean <= most_lane_blocks * team : mean < longest_mean_blocks;
+  const std::size_t longest_mean = sizes.are_packed && team > 1 ? longest_packed_mean_blocks : longest_mean_blocks;
+  const bool pays = is_few ? mean <= most_lane_blocks * team : mean < longest_mean;
   plan_.encrypts = direction == Direction::encrypt ? 1 : 0;
   plan_.team_bits = static_cast<std::uint32_t>(std::countr_zero(team));
   plan_.short_limit =

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "lib/aes/gcm_batch.hpp"
 #include "lib/aes/gcm_parts.hpp"
 #include "lib/aes/key.hpp"
 
@@ -12,8 +13,7 @@ namespace portakern::detail {
 /// work-items that run side by side wait for the longest of their messages.
 class ShortGcm {
  public:
-  /// For `count` messages, with about `mean_size` bytes of text and associated data in each.
-  ShortGcm(const AesKey& key, Direction direction, std::size_t count, std::size_t mean_size);
+  ShortGcm(const AesKey& key, Direction direction, std::size_t count, const GcmSizes& sizes);
 
   /// A short message has fewer bytes, and an IV of 12. Zero if the batch is better left to GcmRun.
   [[nodiscard]] std::uint32_t limit() const { return plan_.short_limit; }

@@ -180,10 +180,15 @@ TEST_CASE("a value of any size among short ones is found, and only a long one co
   check_sealing(Call<std::int32_t>{aes}, sizes);
   CHECK(passes() == 0);
 
-  const std::size_t long_size = detail::ShortGcm(aes.key(), Direction::encrypt, sizes.size(), 16).limit();
+  const std::size_t long_size = detail::ShortGcm(aes.key(), Direction::encrypt, sizes.size(), {16}).limit();
   for (sizes[200] = long_size - 4; sizes[200] <= long_size; ++sizes[200])
     check_sealing(Call<std::int32_t>{aes, {}, {1, 2}}, sizes);
   CHECK(passes() > 0);
+}
+
+TEST_CASE("columns of long values are right on each side of the size that takes the general passes") {
+  const Aes aes(device(), key);
+  for (const std::size_t size : {20'001U, 130'003U, 132'005U}) check_sealing(Call<std::int32_t>{aes}, Sizes(3, size));
 }
 
 TEST_CASE("a column's IVs count up through all 96 bits") {
