@@ -22,6 +22,7 @@ constexpr std::uint32_t group_limbs = 1024;
 constexpr std::size_t most_segments = 8192;
 // Most numbers differ in their highest limbs, so a comparison starts with a short look.
 constexpr std::size_t first_window = 2 * std::size_t{group_limbs};
+constexpr std::size_t glanced_limbs = 256;
 
 Grid grid_for(std::size_t limbs) { return {divide_up(limbs, group_limbs), 8.0 * group_limbs}; }
 
@@ -175,7 +176,12 @@ std::strong_ordering limbs::compare(const Device& device, const Operand& a, cons
 }
 
 std::size_t limbs::significant_count(const Device& device, const Operand& a) {
-  return highest_difference(Program(device, limbs_recipe()), a, {}) / 2;
+  // Most results have few leading zeros, and one read takes half the time of a search.
+  const std::size_t unread = count_of(a) - std::min(a.size(), glanced_limbs);
+  std::vector<std::uint32_t> highest = device.download(a.subview(unread));
+  while (!highest.empty() && highest.back() == 0) highest.pop_back();
+  if (!highest.empty() || unread == 0) return unread + highest.size();
+  return highest_difference(Program(device, limbs_recipe()), a.first(unread), {}) / 2;
 }
 
 }  // namespace portakern

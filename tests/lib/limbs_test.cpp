@@ -34,6 +34,16 @@ void check_shifts(const Limbs& a, std::uint64_t bits, std::size_t count) {
               [&](const auto& out) { limbs::copy(device(), x.view(), bits / 32, out); }));
 }
 
+TEST_CASE("the significant limbs are counted behind any run of leading zeros") {
+  for (const std::size_t zeros : {0U, 1U, 255U, 256U, 257U, 2303U, 2304U, 2305U}) {
+    for (const std::size_t count : {0U, 1U, 300U}) {
+      Limbs a(count, 1);
+      a.resize(count + zeros);
+      CHECK(limbs::significant_count(device(), device().upload(a)) == count);
+    }
+  }
+}
+
 TEST_CASE("limb operations work on short numbers", "[tiny]") {
   check_arithmetic({5}, {3}, 1);
   check_arithmetic(Limbs(2100, ~0U), {1}, 2101);
