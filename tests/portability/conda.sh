@@ -6,7 +6,9 @@ conda_folder() {
   local folder=${XDG_CACHE_HOME:-$HOME/.cache}/portakern-checks/${1/=/-}
   if [[ ! -e $folder/installed ]]; then
     rm -rf "$folder"
-    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >&2 || return
+    mkdir -p "${folder%/*}"
+    # Checks that run side by side share micromamba's downloads.
+    flock "${folder%/*}" micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >&2 || return
     touch "$folder/installed"
   fi
   echo "$folder"
