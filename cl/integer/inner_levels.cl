@@ -11,13 +11,14 @@
 #include "cl/integer/row_product.cl"
 #include "cl/integer/tile.cl"
 #include "cl/prelude/prefetch.cl"
+#include "cl/prelude/unroll.cl"
 
 #define TILE_PITCH (TILE_COLUMNS + 1)  // Odd, so that items with a row each read different memory banks.
 
 // The coarse step's points of item (k, column) of tile `index`, straight from the limbs.
 FUNCTION void read_limbs(Transform transform, Numbers numbers, GLOBAL const uint* limbs, uint index, uint k,
                          uint column, uint p, uint* x) {
-  UNROLL
+  UNROLL_ON_GPU
   for (uint i = 0; i < 16; ++i) {
     const uint row = index * TILE_ROWS + 16 * i + k;
     const uint item = row >> transform.levels;

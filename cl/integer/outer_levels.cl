@@ -7,6 +7,7 @@
 #include "cl/integer/butterflies.cl"
 #include "cl/integer/limbs.cl"
 #include "cl/integer/tile.cl"
+#include "cl/prelude/unroll.cl"
 
 typedef struct {
   uint prime;
@@ -105,7 +106,7 @@ KERNEL void ntt_forward_levels(ulong first_group, const Transform transform, uin
     const Share share = share_of(strip, levels, tile_item(turn), true);
     if (share.exists && depth > 0) read_points(work + share.first, share.step, points[turn]);
     if (!share.exists || depth > 0) continue;
-    UNROLL
+    UNROLL_ON_GPU
     for (uint i = 0; i < 16; ++i)
       points[turn][i] = point_of(load_limb(limbs, limb_count, share.first + i * share.step), prime_at(strip.prime));
   }

@@ -6,27 +6,27 @@
 // `degree` is a constant wherever these are inlined, and the loops unroll to just its terms.
 
 #include "cl/integer/butterflies.cl"
+#include "cl/prelude/unroll.cl"
 
 // a = a * b / 2^32, modulo x^degree - w. The operands are below 2p, and the product below p.
 FUNCTION void multiply_residues(uint* a, const uint* b, uint degree, Factor w, uint p) {
   uint x[8];
-  uint y[8];
-  uint wrapped[8];
+  uint y[16];  // The terms of b times w, which is what they become where they wrap, and then the terms themselves.
   UNROLL
   for (uint i = 0; i < 8; ++i) {
     if (i >= degree) continue;
     x[i] = reduce_once(a[i], p);
-    y[i] = reduce_once(b[i], p);
-    wrapped[i] = multiply_by(b[i], w, p);
+    y[i] = multiply_by(b[i], w, p);
+    y[degree + i] = reduce_once(b[i], p);
   }
-  UNROLL
+  UNROLL_ON_GPU
   for (uint i = 0; i < 8; ++i) {
     if (i >= degree) continue;
     ulong sum = 0;
     UNROLL
     for (uint j = 0; j < 8; ++j) {
       if (j >= degree) continue;
-      sum += (ulong)x[j] * (j <= i ? y[i - j] : wrapped[degree + i - j]);
+      sum += (ulong)x[j] * y[degree + i - j];
       // Two products are below p * 2^32, so this keeps the sum below twice that.
       if (j == 3 || j == 5 || j == degree - 1) sum = (ulong)reduce_once((uint)(sum >> 32), p) << 32 | (uint)sum;
     }
