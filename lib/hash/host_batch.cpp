@@ -10,6 +10,7 @@
 #include "lib/hash/speeds.hpp"
 #include "lib/hash/state.hpp"
 #include "lib/hash/tree.hpp"
+#include "lib/hash/waves.hpp"
 
 namespace portakern {
 
@@ -20,8 +21,8 @@ namespace {
 // A message's offset, its bit length and its job.
 constexpr std::size_t bookkeeping_size = 40;
 
-// Streams a batch's short messages through the device, while the host's cores hash the long ones. A tree hash's long
-// messages go through the device too, one after another.
+// Streams a batch's short messages through the device. The host's cores hash the long ones meanwhile, unless there are
+// enough for waves. A tree hash's long messages go through the device one after another.
 class HostRun {
  public:
   HostRun(const Device& device, const HashFunction& function, const HostMessages::Parts& messages)
@@ -42,11 +43,14 @@ class HostRun {
   }
 
   void hash_into(std::span<std::uint8_t> digests) {
-    const std::vector<std::size_t> long_ones = find_long_messages();
+    std::vector<std::size_t> long_ones = find_long_messages();
+    const bool has_short_ones = long_ones.size() < layout_.count;
+    std::erase_if(long_ones, [&](std::size_t index) { return reader_.is_null(index); });
     words_ = send_words(device_, function_.plan(), function_.plan().words);
+    Waves waves(device_, function_, words_, reader_);
+    const std::size_t apart = is_tree() || !digest_fits_chunk_ ? long_ones.size() : waves.share_out(long_ones);
     const auto hash_long = [&](std::size_t i) {
       const std::size_t index = long_ones[i];
-      if (reader_.is_null(index)) return;
       const std::uint64_t bits = reader_.bits_of(index);
       HashState state(function_);
       const auto bytes = reader_.bytes_of(index).first(bits / 8);
@@ -55,9 +59,10 @@ class HostRun {
       const auto last = reader_.bytes_of(index).subspan(bits / 8, bits % 8 != 0 ? 1 : 0);
       std::ranges::copy(state.digest(last, (8 - bits % 8) % 8), &digests[index * function_.digest_size()]);
     };
-    run_in_parallel(is_tree() ? 0 : long_ones.size(), hash_long, [&] {
-      if (long_ones.size() < layout_.count) stream(digests);
-      for (std::size_t i = 0; is_tree() && i < long_ones.size(); ++i) hash_long(i);
+    run_in_parallel(is_tree() ? 0 : apart, hash_long, [&] {
+      if (has_short_ones) stream(digests);
+      for (std::size_t i = 0; is_tree() && i < apart; ++i) hash_long(i);
+      waves.hash(std::span(long_ones).subspan(apart), pipeline_, digests);
       pipeline_.finish();
     });
     for (std::size_t i = 0; layout_.has_validity != 0 && i < layout_.count; ++i) {

@@ -73,8 +73,14 @@ std::size_t HashSpeeds::count_for_host(std::span<const core::HashJob> jobs) cons
   return best;
 }
 
+// A wave crosses the link and is then hashed. That takes at most twice the longer of the two.
+HashSpeeds HashSpeeds::in_waves(std::size_t waves) const {
+  return {core, host, lane / 2 / static_cast<double>(waves), std::min(device, link_bytes_per_second)};
+}
+
 std::size_t HashSpeeds::longest_to_stream(std::size_t chunk_size) const {
-  return static_cast<std::size_t>(static_cast<double>(chunk_size) * std::min(lane / host, 1.0 / 8));
+  return static_cast<std::size_t>(static_cast<double>(chunk_size) *
+                                  std::min(lane / std::max(host, link_bytes_per_second), 1.0 / 8));
 }
 
 }  // namespace portakern::detail

@@ -20,7 +20,10 @@ struct HashSpeeds {
 
   /// How many of a device's jobs, sorted with the longest first, the host should take for the least time in all.
   [[nodiscard]] std::size_t count_for_host(std::span<const core::HashJob> jobs) const;
-  /// A chunk of a stream takes as long as its longest message. With one of more bytes than this, the host is faster.
+  /// The speeds for jobs that must cross the link first, in that many waves.
+  [[nodiscard]] HashSpeeds in_waves(std::size_t waves) const;
+  /// A chunk of a stream takes as long as its longest message. With one of more bytes than this, it holds up the link,
+  /// or the host is faster.
   [[nodiscard]] std::size_t longest_to_stream(std::size_t chunk_size) const;
 };
 

@@ -1,11 +1,13 @@
-// Long messages, which the host hashes.
+// Long messages, which the host and the device share out.
 
 #include <portakern/hash.hpp>
 
 #include <algorithm>
 
 #include "cl/prelude/x86.hpp"
+#include "lib/hash/engine.hpp"
 #include "lib/hash/speeds.hpp"
+#include "lib/hash/waves.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/oracles.hpp"
 #include "tests/support/test_backend.hpp"
@@ -51,6 +53,8 @@ TEST_CASE("the host takes the long messages that it ends sooner than the device"
   auto with_giants = jobs(5000);
   with_giants[0].bits = with_giants[1].bits = 800 << 20;
   CHECK(speeds.count_for_host(with_giants) == 2);
+  CHECK(speeds.in_waves(1).count_for_host(jobs(600)) == 600);
+  CHECK(speeds.in_waves(1).count_for_host(jobs(1200)) == 0);
 }
 
 TEST_CASE("a Hasher takes a view of several pieces") {
@@ -108,7 +112,60 @@ TEST_CASE("long messages in host memory do not cut the short ones' chunks, and b
   CHECK(hash(small, HashFunction::cubehash(parameters), messages) == expected);
   rig.launches.clear();
   CHECK(hash(small, HashFunction::cubehash(parameters), messages) == expected);
-  CHECK(std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel) == 1);
+  CHECK(std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel) <= 2);  // And one wave.
+}
+
+TEST_CASE("long messages in host memory go through the device in waves, in any order and with lengths in bits") {
+  const CubeHashParameters parameters{1, 1, 128, 1, 64};
+  const HashFunction function = HashFunction::cubehash(parameters);
+  Random random(6);
+  std::vector<std::uint64_t> offsets{0};
+  for (int i = 0; i < 50; ++i) offsets.push_back(offsets.back() + (i == 9 ? 0 : 1 + random.below(40'000)));
+  const Bytes bytes = random.bytes(offsets.back());
+  std::vector<std::uint64_t> bits;
+  std::vector<std::size_t> indices;
+  Bytes expected;
+  for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
+    const auto message = std::span(bytes).subspan(offsets[i], offsets[i + 1] - offsets[i]);
+    const std::size_t unused_bits = message.empty() ? 0 : i % 8;
+    bits.push_back(8 * message.size() - unused_bits);
+    const bool is_taken = i % 7 != 3;
+    if (is_taken) indices.insert(indices.begin() + static_cast<std::ptrdiff_t>(random.below(indices.size() + 1)), i);
+    std::ranges::copy(is_taken ? plain_cubehash(message, parameters, unused_bits) : Bytes(function.digest_size(), 7),
+                      std::back_inserter(expected));
+  }
+  Rig rig;
+  rig.settings.memory_limit = 1 << 21;
+  const Device small = rig.open();
+  const auto messages = HostMessages::column(bytes, offsets).with_bit_lengths(bits);
+  const detail::HostMessageReader reader(messages.parts(), true);
+  const auto words = detail::send_words(small, function.plan(), function.plan().words);
+  detail::Pipeline pipeline(small);
+  Bytes digests(expected.size(), 7);
+  detail::Waves waves(small, function, words, reader);
+  REQUIRE(waves.reserve(bytes.size()));
+  waves.hash(indices, pipeline, digests);
+  pipeline.finish();
+  CHECK(digests == expected);
+  CHECK(std::ranges::count(rig.launches, "hash_messages", &Rig::Launch::kernel) >= 3);
+}
+
+TEST_CASE("many long messages in host memory, with nulls and one that fits no wave, have OpenSSL's digests") {
+  Random random(7);
+  std::vector<std::int64_t> offsets{0};
+  for (int i = 0; i < 400; ++i) offsets.push_back(offsets.back() + (i == 5 ? 1'200'000 : i % 4 == 0 ? 9 : 70'000 + i));
+  const Bytes bytes = random.bytes(static_cast<std::size_t>(offsets.back()));
+  const Bytes validity(50, 0xf7);
+  Bytes expected;
+  for (std::size_t i = 0; i < 400; ++i) {
+    const std::span message(bytes.begin() + offsets[i], bytes.begin() + offsets[i + 1]);
+    std::ranges::copy(i % 8 == 3 ? Bytes(64) : known_sha512().oracle(message), std::back_inserter(expected));
+  }
+  Rig rig;
+  rig.settings.memory_limit = 1 << 23;
+  const auto messages = HostMessages::column(bytes, offsets).with_validity(validity);
+  CHECK(hash(rig.open(), HashFunction::sha512(), messages) == expected);
+  CHECK(hash(device(), HashFunction::sha512(), messages) == expected);
 }
 
 }  // namespace
