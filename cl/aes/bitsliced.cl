@@ -9,6 +9,7 @@
 #include "cl/aes/planes.cl"
 #include "cl/aes/sbox.cl"
 #include "cl/prelude/kernel.cl"
+#include "cl/prelude/unroll.cl"
 
 #define AES_BATCH (AES_SLICED_BLOCKS * WORD_LANES)
 #if WORD_LANES == 1
@@ -84,7 +85,7 @@ FUNCTION void aes_rounds(const AesCore* core, Word* x, bool inverse) {
   aes_add_key(core, 0, inverse, x);
   NO_UNROLL
   for (uint round = 1;; ++round) {
-    UNROLL
+    UNROLL_ON_GPU
     for (uint row = 0; row < 4; ++row)
       inverse ? aes_unsubstitute_planes(x + 8 * row) : aes_substitute_planes(x + 8 * row);
     UNROLL
@@ -104,12 +105,12 @@ FUNCTION void aes_blocks(const AesCore* core, Quad* blocks, bool inverse) {
     for (uint column = 0; column < 4; ++column) lanes[column][b] = blocks[b].word[column];
   }
   Word x[32];  // Word 8 column + block, until it is transposed.
-  UNROLL
+  UNROLL_ON_GPU
   for (uint i = 0; i < 32; ++i) x[i] = word_from_lanes(lanes[i / 8] + i % 8 * WORD_LANES);
   aes_transpose(x);
   aes_rounds(core, x, inverse);
   aes_transpose(x);
-  UNROLL
+  UNROLL_ON_GPU
   for (uint i = 0; i < 32; ++i) word_to_lanes(x[i], lanes[i / 8] + i % 8 * WORD_LANES);
   FOR_EACH_BLOCK (b) {
     UNROLL

@@ -5,14 +5,26 @@
 
 #include "cl/prelude/prelude.cl"
 
+// A CPU does Karatsuba's three products side by side, which is faster and a third of the code.
+#if WORD_LANES == 1
+typedef uint GhashFactor;
+typedef ulong GhashProduct;
+#define ghash_widen(factor) ((ulong)(factor))
+#else
+typedef uint4 GhashFactor;
+typedef ulong4 GhashProduct;
+#define ghash_widen convert_ulong4
+#endif
+
 // With only every fourth bit of each factor, an integer product's carries fall into the gaps.
-FUNCTION ulong carryless_product(uint a, uint b) {
-  ulong product = 0;
+FUNCTION GhashProduct carryless_product(GhashFactor a, GhashFactor b) {
+  GhashProduct product = 0;
   UNROLL
   for (uint place = 0; place < 4; ++place) {
-    ulong sum = 0;
+    GhashProduct sum = 0;
     UNROLL
-    for (uint i = 0; i < 4; ++i) sum ^= (ulong)(a & 0x11111111u << i) * (b & 0x11111111u << (place - i) % 4);
+    for (uint i = 0; i < 4; ++i)
+      sum ^= ghash_widen(a & 0x11111111u << i) * ghash_widen(b & 0x11111111u << (place - i) % 4);
     product |= sum & (ulong)0x1111111111111111 << place;
   }
   return product;
@@ -20,9 +32,16 @@ FUNCTION ulong carryless_product(uint a, uint b) {
 
 // Karatsuba's product of two words by two.
 FUNCTION Quad carryless_double_product(uint a0, uint a1, uint b0, uint b1) {
+#if WORD_LANES == 1
   const ulong high = carryless_product(a0, b0);
   const ulong low = carryless_product(a1, b1);
   const ulong middle = carryless_product(a0 ^ a1, b0 ^ b1) ^ high ^ low;
+#else
+  const ulong4 products = carryless_product((uint4)(a0, a1, a0 ^ a1, 0), (uint4)(b0, b1, b0 ^ b1, 0));
+  const ulong high = products.s0;
+  const ulong low = products.s1;
+  const ulong middle = products.s2 ^ high ^ low;
+#endif
   const Quad product = {
       {(uint)(high >> 32), (uint)high ^ (uint)(middle >> 32), (uint)middle ^ (uint)(low >> 32), (uint)low}};
   return product;

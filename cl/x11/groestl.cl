@@ -9,6 +9,7 @@
 #include "cl/aes/sbox.cl"
 #include "cl/prelude/gate.cl"
 #include "cl/prelude/multiplier.cl"
+#include "cl/prelude/unroll.cl"
 
 enum { groestl_constant_words = 0, groestl_table_words = 0 };
 
@@ -92,7 +93,7 @@ FUNCTION void groestl_add_permuted(Word* sum, Word* x, bool is_q, uint one) {
   NO_UNROLL
   for (uint round = 0; round < 14; ++round) {
     groestl_add_round_constant(x, round, is_q);
-    UNROLL
+    UNROLL_ON_GPU
     for (uint pair = 0; pair < 4; ++pair) aes_substitute_planes(x + 8 * pair);
     groestl_shift_bytes(x, is_q, one);
     groestl_mix_bytes(x, constant_byte, one);
