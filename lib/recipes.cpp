@@ -46,8 +46,7 @@ std::vector<Family> all_families(AesCore core) {
   for (const MerkleScheme scheme : {MerkleScheme::bitcoin, MerkleScheme::rfc6962}) {
     add_recipes({merkle_recipe(scheme), batch_recipe(*merkle_leaf_function(scheme).plan().kind)}, merkle.recipes);
   }
-  const Family gcm{"aes-gcm",
-                   {aes_blocks_recipe(core), scan_recipe(), aes_gcm_recipe(core), aes_short_gcm_recipe(core)}};
+  const Family gcm{"aes-gcm", {scan_recipe(), aes_gcm_recipe(core), aes_short_gcm_recipe(core)}};
   Family column{"aes-column", gcm.recipes};
   column.recipes.push_back(aes_column_recipe());
   Family integer{"integer", {limbs_recipe(), product_recipe(), transform_recipe(), decimal_recipe()}};

@@ -1,6 +1,6 @@
 #pragma once
 
-// ECB.
+// ECB, but for its decrypting kernel, which GCM's program can do without.
 
 #include "cl/aes/runs.cl"
 
@@ -21,11 +21,4 @@ KERNEL void aes_ecb_encrypt(ulong first_group, GLOBAL const uint* schedule, ulon
                             ulong out_offset) {
   OPEN_AES_CORE(core, schedule);
   aes_ecb(&core, group_index(), group_blocks, block_count, in + in_offset, out + out_offset, false);
-}
-
-KERNEL void aes_ecb_decrypt(ulong first_group, GLOBAL const uint* schedule, ulong schedule_offset, uint group_blocks,
-                            ulong block_count, GLOBAL const uchar* in, ulong in_offset, GLOBAL uchar* out,
-                            ulong out_offset) {
-  OPEN_AES_CORE(core, schedule);
-  aes_ecb(&core, group_index(), group_blocks, block_count, in + in_offset, out + out_offset, true);
 }

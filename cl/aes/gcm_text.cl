@@ -4,6 +4,7 @@
 // each team takes an equal share of it, so any mix of lengths keeps the device evenly busy. starts[m] is the first row
 // of message m.
 
+#include "cl/aes/ecb.cl"
 #include "cl/aes/gcm_messages.cl"
 #include "cl/aes/keystream.cl"
 #include GHASH_STEP

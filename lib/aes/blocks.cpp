@@ -30,21 +30,6 @@ void check_blocks(const In& in, const Out& out) {
   check_in_and_out(in, out);
 }
 
-void launch_ecb(const Program& program, const AesKey& key, Direction direction, const View<const std::uint8_t>& in,
-                const View<std::uint8_t>& out) {
-  const std::uint64_t blocks = in.size() / block_size;
-  const AesKey::Runs runs = key.runs_for(blocks);
-  const auto launch = [&]<class Kernel>() {
-    program.launch(runs.grid, Kernel{.schedule = key.schedule(direction),
-                                     .group_blocks = runs.group_blocks,
-                                     .block_count = blocks,
-                                     .in = in,
-                                     .out = out});
-  };
-  direction == Direction::encrypt ? launch.operator()<kernels::aes_ecb_encrypt>()
-                                  : launch.operator()<kernels::aes_ecb_decrypt>();
-}
-
 void launch_cbc(const Program& program, const AesKey& key, const core::Quad& iv, const View<const std::uint8_t>& in,
                 const View<std::uint8_t>& out) {
   const AesKey::Runs runs = key.runs_for(in.size() / block_size);
@@ -59,6 +44,11 @@ void launch_cbc(const Program& program, const AesKey& key, const core::Quad& iv,
                                                      .links = links,
                                                      .in = in,
                                                      .out = out});
+}
+
+void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+  check_blocks(in, out);
+  launch_ecb(key.program(aes_blocks_recipe), key, direction, in, out);
 }
 
 void ecb(const AesKey& key, Direction direction, std::span<const std::uint8_t> in, std::span<std::uint8_t> out) {
@@ -86,10 +76,19 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 }  // namespace
 
-void detail::ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in,
-                 const View<std::uint8_t>& out) {
-  check_blocks(in, out);
-  launch_ecb(key.program(aes_blocks_recipe), key, direction, in, out);
+void detail::launch_ecb(const Program& program, const AesKey& key, Direction direction,
+                        const View<const std::uint8_t>& in, const View<std::uint8_t>& out) {
+  const std::uint64_t blocks = in.size() / block_size;
+  const AesKey::Runs runs = key.runs_for(blocks);
+  const auto launch = [&]<class Kernel>() {
+    program.launch(runs.grid, Kernel{.schedule = key.schedule(direction),
+                                     .group_blocks = runs.group_blocks,
+                                     .block_count = blocks,
+                                     .in = in,
+                                     .out = out});
+  };
+  direction == Direction::encrypt ? launch.operator()<kernels::aes_ecb_encrypt>()
+                                  : launch.operator()<kernels::aes_ecb_decrypt>();
 }
 
 Recipe detail::aes_blocks_recipe(AesCore core) {

@@ -91,7 +91,7 @@ void GcmRun::start(const View<const GcmMessage>& messages, const GcmBytes& bytes
                                                                                              .ivs = bytes.ivs,
                                                                                              .sums = sums_,
                                                                                              .counters = counters_});
-  ecb(key_, Direction::encrypt, counters_, masks_);
+  launch_ecb(program_, key_, Direction::encrypt, counters_, masks_);
   hash(core::gcm_hash_aad, offsetof(GcmMessage, aad), bytes.aad, bytes.aad.size());
 }
 

@@ -61,7 +61,9 @@ class AesKey {
   std::shared_ptr<Secrets> secrets_;
 };
 
-void ecb(const AesKey& key, Direction direction, const View<const std::uint8_t>& in, const View<std::uint8_t>& out);
+/// In a program that has the direction's kernel.
+void launch_ecb(const Program& program, const AesKey& key, Direction direction, const View<const std::uint8_t>& in,
+                const View<std::uint8_t>& out);
 
 /// CTR's, from a counter of zero.
 void keystream(const AesKey& key, const View<std::uint8_t>& out);

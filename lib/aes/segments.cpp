@@ -86,8 +86,11 @@ void Segments::queue(std::uint64_t first, bool is_last, const View<const std::ui
   const auto on_device = runtime.send<std::uint8_t>(ivs);
   const GcmBytes bytes = seals ? GcmBytes{on_device, {}, in, out, out} : GcmBytes{on_device, {}, in, out, {}, in};
   const std::size_t size = messages.back().size;  // No other is longer.
+  // A CPU takes seconds to build the program for short messages, so a tail goes the way of the segments before it.
+  const bool goes_as_whole = first > 0 && aes_.device().info().type == DeviceType::cpu;
   queue_gcm_batch(
-      aes_.key(), direction_, runtime.send<GcmMessage>(messages), bytes, tag_size, {size, size},
+      aes_.key(), direction_, runtime.send<GcmMessage>(messages), bytes, tag_size,
+      {goes_as_whole ? sealed_size : size, size},
       {aes_.device().allocate<std::uint8_t>(messages.size()), verdict_.word(), static_cast<std::uint32_t>(first)});
 }
 

@@ -125,7 +125,7 @@ TEST_CASE("queues share their programs and their budget, and prepare builds what
   Bytes tag(16);
   encrypt_gcm(Aes(second, Bytes(16)), Bytes(12), {}, text, text, tag);
   CHECK(hash(second, HashFunction::sha256d(), std::array{text}).size() == 32);
-  CHECK((compiles == 7 && rig.compiles == compiles));
+  CHECK((compiles == 6 && rig.compiles == compiles));
   const auto most = first.allocate<std::uint8_t>(900'000);
   CHECK_REFUSED(OutOfMemory, second.allocate<std::uint8_t>(900'000), "budget");
   CHECK_REFUSED(BadArgument, prepare(first, {"md5"}), "aes-gcm");

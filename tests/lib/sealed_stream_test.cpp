@@ -6,6 +6,7 @@
 
 #include "tests/support/aes.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/test_backend.hpp"
 
 namespace portakern::test {
 namespace {
@@ -52,6 +53,21 @@ TEST_CASE("a sealed stream equals OpenSSL's HKDF and GCM, in any pieces, and ope
     CHECK((sealed == openssl_seal_stream(key, aad, sealed, plain) && sealed.size() <= StreamSealer::room_for(size)));
     CHECK((run_in_pieces(StreamOpener(on, key, aad, timing), random, sealed, on) == plain));
   }
+}
+
+TEST_CASE("on a CPU, a stream's short tail builds no program of its own") {
+  Rig rig;
+  const Device on = rig.open();
+  if (on.info().type != DeviceType::cpu) return;
+  const Bytes plain(first_segment + 1);
+  Bytes sealed(StreamSealer::room_for(plain.size()));
+  StreamSealer sealer(on, key, aad);
+  std::size_t size = sealer.update(plain, sealed);
+  const int compiles = rig.compiles;
+  size += sealer.finish(std::span(sealed).subspan(size));
+  sealed.resize(size);
+  CHECK((compiles > 0 && rig.compiles == compiles));
+  CHECK(sealed == openssl_seal_stream(key, aad, sealed, plain));
 }
 
 TEST_CASE("a wrong segment of a stream gets zeros, and ends it") {
