@@ -15,6 +15,8 @@
 //   hash_start(hash, setup)
 //   hash_absorb(hash, index, word), for each word of a block, and then hash_compress(hash, setup, block)
 //   hash_finish(hash, setup), and then hash_digest_word(hash, index)
+//
+// On a CPU a hash may roll its loops, unless the engine defines KEEP_HASH_UNROLLED to have early rounds hoisted.
 
 #include "cl/prelude/prelude.cl"
 

@@ -10,6 +10,8 @@
 //
 // A build for the first stage of a chain has FILLS_SLOTS. It tests nothing, and `found` gets a slot for each counter.
 
+#define KEEP_HASH_UNROLLED
+
 #include "cl/hash/slot.cl"
 #include "cl/hash/store.cl"
 #include "cl/search/shape.cl"

@@ -5,6 +5,13 @@
 #include "cl/hash/contract.cl"
 #include "cl/sha256/core.cl"
 
+#if WORD_LANES > 1 && !defined(KEEP_HASH_UNROLLED)
+#include "cl/sha256/rolled.cl"
+#define SHA256_COMPRESS sha256_compress_rolled
+#else
+#define SHA256_COMPRESS sha256_compress
+#endif
+
 enum { hash_state_words = 8, hash_block_words = 16, hash_digest_words = 8, hash_table_words = 0 };
 enum { hash_is_big_endian = 1 };
 
@@ -46,7 +53,7 @@ FUNCTION void hash_start(Hash* hash, const HashSetup* setup) { sha256_start_at(h
 FUNCTION void hash_absorb(Hash* hash, uint index, Word word) { hash->block[index] = word; }
 
 FUNCTION void hash_compress(Hash* hash, const HashSetup* setup, HashBlock block) {
-  sha256_compress(hash->state, hash->block, (uint)block.varying & sha256_all_vary, setup->one);
+  SHA256_COMPRESS(hash->state, hash->block, (uint)block.varying & sha256_all_vary, setup->one);
 }
 
 FUNCTION void hash_finish(Hash* hash, const HashSetup* setup) {
@@ -56,7 +63,7 @@ FUNCTION void hash_finish(Hash* hash, const HashSetup* setup) {
   hash->block[8] = 0x80000000;
   hash->block[15] = sha256_key_bits(setup) + 256;
   sha256_start_at(hash->state, setup, 8);
-  sha256_compress(hash->state, hash->block, sha256_digest_varies, setup->one);
+  SHA256_COMPRESS(hash->state, hash->block, sha256_digest_varies, setup->one);
 }
 
 FUNCTION Word hash_digest_word(const Hash* hash, uint index) { return hash->state[index]; }
