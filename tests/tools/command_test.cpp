@@ -19,6 +19,9 @@ TEST_CASE_METHOD(Folder, "each command has help with an example, and bad usage i
   check_fails(*this, "portakern", 2, "Usage");
   check_fails(*this, "portakern frobnicate", 2, "frobnicate");
   check_fails(*this, "portakern bench --slow", 2, "--slow");
+  check_fails(*this, "portakern encrypt backup.tar", 2, "backup.tar; give the input as -i FILE");
+  check_fails(*this, "portakern encrypt --slow", 2, "--slow\n");
+  check_fails(*this, "portakern pi 1 2", 2, ": 2\n");
 }
 
 TEST_CASE_METHOD(Folder, "no device, an unknown device and too little memory are status 3", "[tools]") {

@@ -197,6 +197,7 @@ TEST_CASE_METHOD(Folder, "hash names the file, the line and the cause of an erro
   check_fails(*this, "echo abc | " + hash, 2, "standard input, line 1: the count of hex digits, 3, is odd");
   check_fails(*this, R"(printf 'ab\rcd' | )" + hash, 2, "a CR alone ends no line");
   check_fails(*this, "echo ab cd | " + hash, 2, "' ' at position 3");
+  check_fails(*this, R"(printf 'ab\tcd' | )" + hash, 2, "a tab at position 3");
   check_fails(*this, R"(printf '\xff\xfe0\0' | )" + hash, 2, "UTF-16");
 
   write("good", "61");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <iostream>
 #include <optional>
 #include <string>
@@ -34,11 +35,27 @@ inline void parse_arguments(CLI::App& app, int argc, char** argv) {
   app.parse(arguments);
 }
 
+/// For a command that was given a bare name, where it takes its file through -i.
+inline bool lacks_input_option(const CLI::App& command) {
+  const CLI::Option* input = command.get_option_no_throw("--input");
+  const std::vector<std::string> extras = command.remaining();
+  return input != nullptr && input->empty() && !extras.empty() &&
+         std::ranges::none_of(extras, [](const std::string& extra) { return extra.starts_with('-'); });
+}
+
 /// Returns an exit status if the program ends here: after --help, --version or bad usage.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " PORTAKERN_VERSION);
   try {
     parse_arguments(app, argc, argv);
+  } catch (const CLI::ExtrasError& error) {
+    const std::vector<CLI::App*> commands = app.get_subcommands();
+    const bool needs_hint = !commands.empty() && lacks_input_option(*commands.front());
+    app.exit(needs_hint ? CLI::ExtrasError(
+                              std::string(error.what()) + "; give the input as -i FILE, and the output as -o FILE",
+                              error.get_exit_code())
+                        : error);
+    return bad_usage;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? done : bad_usage;
   }

@@ -26,7 +26,7 @@ bool looks_like_base64(std::string_view text) {
 [[noreturn]] void refuse_digit(char c, std::uint64_t position) {
   const auto byte = static_cast<unsigned char>(c);
   const std::string shown = byte >= ' ' && byte < 127 ? fmt::format("'{}'", c) : fmt::format("byte 0x{:02x}", byte);
-  throw BadArgument(fmt::format("{} at position {} is not a hex digit", shown, position));
+  throw BadArgument(fmt::format("{} at position {} is not a hex digit", c == '\t' ? "a tab" : shown, position));
 }
 
 }  // namespace
@@ -53,13 +53,16 @@ void HexDecoder::add(std::string_view text, std::vector<std::uint8_t>& bytes) {
     ++position_;
     unsigned digit = 0;
     if (std::from_chars(&c, &c + 1, digit, 16).ec == std::errc()) {
-      if (gap_position_ != 0) refuse_digit(' ', gap_position_);
+      if (gap_position_ != 0) refuse_digit(gap_start_, gap_position_);
       if (digits_++ % 2 != 0) bytes.push_back(static_cast<std::uint8_t>(last_digit_ << 4 | digit));
       last_digit_ = digit;
     } else if (gaps_ == Gaps::skipped && digits_ > 0 && digits_ % 2 == 0 && (c == ':' || trimmed({&c, 1}).empty())) {
       continue;
     } else if (trimmed({&c, 1}).empty()) {
-      if (gap_position_ == 0 && (digits_ > 0 || has_prefix_)) gap_position_ = position_;
+      if (gap_position_ == 0 && (digits_ > 0 || has_prefix_)) {
+        gap_position_ = position_;
+        gap_start_ = c;
+      }
     } else if ((c == 'x' || c == 'X') && digits_ == 1 && last_digit_ == 0 && !has_prefix_ && gap_position_ == 0) {
       has_prefix_ = true;
       digits_ = 0;

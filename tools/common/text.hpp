@@ -34,6 +34,7 @@ class HexDecoder {
   std::uint64_t position_ = 0;
   std::uint64_t digits_ = 0;
   std::uint64_t gap_position_ = 0;  // Of the first blank that must end the text.
+  char gap_start_ = 0;
   unsigned last_digit_ = 0;
   bool has_prefix_ = false;
 };
