@@ -83,6 +83,24 @@ FUNCTION void blake3_round(Word* v, const Word* block, uint one) {
   }
 }
 
+#if WORD_LANES > 1 && !defined(KEEP_HASH_UNROLLED)
+// The block's words after each count of permutations. A CPU has them in memory anyway, and compiles a loop much sooner.
+CONSTANT_ARRAY uchar blake3_order[7][16] = {
+    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}, {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8},
+    {3, 4, 10, 12, 13, 2, 7, 14, 6, 5, 9, 0, 11, 15, 8, 1}, {10, 7, 12, 9, 14, 3, 13, 15, 4, 0, 11, 2, 5, 8, 1, 6},
+    {12, 13, 9, 11, 15, 10, 14, 8, 7, 2, 5, 3, 0, 1, 6, 4}, {9, 14, 11, 5, 8, 12, 15, 1, 13, 3, 0, 10, 2, 6, 4, 7},
+    {11, 15, 5, 0, 1, 9, 8, 6, 14, 10, 2, 12, 3, 4, 7, 13}};
+
+FUNCTION void blake3_rounds(Word* v, Word* block, uint one) {
+  NO_UNROLL
+  for (uint round = 0; round < 7; ++round) {
+    Word words[16];
+    UNROLL
+    for (uint i = 0; i < 16; ++i) words[i] = block[blake3_order[round][i]];
+    blake3_round(v, words, one);
+  }
+}
+#else
 FUNCTION void blake3_permute(Word* block) {
   const uint source[16] = {2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8};
   Word before[16];
@@ -91,6 +109,15 @@ FUNCTION void blake3_permute(Word* block) {
   UNROLL
   for (uint i = 0; i < 16; ++i) block[i] = before[source[i]];
 }
+
+FUNCTION void blake3_rounds(Word* v, Word* block, uint one) {
+  UNROLL
+  for (uint round = 0; round < 7; ++round) {
+    blake3_round(v, block, one);
+    blake3_permute(block);
+  }
+}
+#endif
 
 // Gives sixteen words. The first eight are the next chaining value, and only a root's output has the others.
 FUNCTION void blake3_compress(const Word* input, Word* v, uint one) {
@@ -104,11 +131,7 @@ FUNCTION void blake3_compress(const Word* input, Word* v, uint one) {
     v[8 + i] = blake3_iv(i);
     v[12 + i] = input[blake3_counter_at + i];
   }
-  UNROLL
-  for (uint round = 0; round < 7; ++round) {
-    blake3_round(v, block, one);
-    blake3_permute(block);
-  }
+  blake3_rounds(v, block, one);
   UNROLL
   for (uint i = 0; i < 8; ++i) {
     v[i] ^= v[8 + i];
