@@ -49,6 +49,12 @@ typedef long slong;  // CUDA's long has 32 bits on Windows.
 #define atomic_min_uint atomic_min
 #define atomic_max_uint atomic_max
 
+#if WORD_LANES > 1 && defined(__clang__)
+// Vectors may be wider than the registers. No call passes one, since all are inlined, and PoCL prints any warning.
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 #if WORD_LANES == 16
 typedef uint16 Word;
 typedef ulong16 Word64;

@@ -105,7 +105,7 @@ void scale(Literal& literal, std::int64_t power) {
   if (dropped > literal.digits.size() - 1 - literal.digits.find_last_not_of('0')) {
     throw BadArgument("the number has a fraction, and must be whole");
   }
-  literal.digits.resize(literal.digits.size() - dropped);
+  literal.digits.erase(literal.digits.size() - dropped);
 }
 
 }  // namespace
