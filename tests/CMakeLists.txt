@@ -61,6 +61,8 @@ foreach(target portakern_test_support portakern-test-child portakern-write-sourc
   portakern_own_target(${target})
 endforeach()
 portakern_precompile(portakern-tests <random> support/catch.hpp)
+# Behind a precompiled header and without optimisation, g++ 12 refuses the immediates of x86's intrinsics.
+set_source_files_properties(lib/aes_test.cpp lib/serial_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # The kernels do the work of these tests, and optimising them takes longer than running them.
 target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
