@@ -70,7 +70,7 @@ TEST_CASE("a full GPU's tiles and teams agree with GMP, in either kind of digit"
   const Device full = rig.open();
   Random random(6);
   for (const std::size_t width : rig.widths()) check_width(random, width, width < 32 ? 400 : 40, full);
-  CHECK(rig.programs_of("modular_power") == 4);
+  CHECK(rig.programs_of("modular_power") == 5);
 }
 
 TEST_CASE("teams of two lanes pass their words with no race", "[.tiny-teams]") {

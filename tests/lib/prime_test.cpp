@@ -107,7 +107,7 @@ TEST_CASE("the prime test agrees with GMP in a GPU's teams, in either kind of di
   for (const std::size_t width : {4U, 8U, 12U, 23U, 32U})
     check_batch(candidates(random, width, 400 / (1 + width / 12)), teams);
   check_batch({256, {power_of_two(4423) - 1, power_of_two(8191) - 1, power_of_two(8192) - 2439}}, teams);
-  CHECK(rig.programs_of("test_lucas") == 4);
+  CHECK(rig.programs_of("test_lucas") == 5);
 }
 
 }  // namespace

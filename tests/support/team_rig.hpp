@@ -20,7 +20,7 @@ struct TeamRig : Rig {
 
   /// Those that take each shape of tile, and on a GPU, which has the time, many more.
   [[nodiscard]] std::vector<std::size_t> widths() const {
-    if (!is_gpu()) return {4, 8, 23, 48};
+    if (!is_gpu()) return {4, 8, 10, 23, 48};
     std::vector<std::size_t> all;
     for (std::size_t width = 1; width <= 256; width += 1 + width / 24) all.push_back(width);
     all.push_back(256);
