@@ -13,7 +13,6 @@ option(PORTAKERN_PYTHON "Build the Python package" OFF)
 option(PORTAKERN_TESTS "Build the tests and the examples" ${portakern_can_test})
 option(PORTAKERN_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(PORTAKERN_WERROR "Treat warnings as errors" OFF)
-option(PORTAKERN_PRECOMPILE "Precompile common headers, which is faster but hides a missing #include" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -53,21 +52,28 @@ if(PORTAKERN_CUDA)
   include(host/cuda/nvrtc.cmake)
 endif()
 
+# With CMAKE_UNITY_BUILD, a target's files are joined by folder. So their local names need differ only within one.
+function(portakern_join_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # What the project's own targets share, and their users never see.
 function(portakern_own_target target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE fmt::fmt)
+  portakern_join_by_folder(${target})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion
+                                             $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
                                              $<$<BOOL:${PORTAKERN_WERROR}>:-Werror>)
-  endif()
-endfunction()
-
-# For a target of many files. More headers may follow.
-function(portakern_precompile target)
-  if(PORTAKERN_PRECOMPILE)
-    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <future> <map> <memory>
-                                                <optional> <span> <string> <vector> <fmt/format.h> ${ARGN})
   endif()
 endfunction()
 

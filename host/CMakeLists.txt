@@ -35,3 +35,4 @@ if(PORTAKERN_CUDA)
   # The static runtime opens the driver itself, so a binary also starts where there is none.
   target_link_libraries(portakern PRIVATE CUDA::cudart_static portakern::nvrtc)
 endif()
+portakern_join_by_folder(portakern)

@@ -6,7 +6,6 @@ add_library(portakern "${embedded_kernels}" ${sources})
 add_library(portakern::portakern ALIAS portakern)
 
 portakern_own_target(portakern)
-portakern_precompile(portakern)
 target_compile_features(portakern PUBLIC cxx_std_20)
 target_include_directories(portakern PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                      PRIVATE "${generated_folder}")

@@ -60,9 +60,8 @@ foreach(target portakern_test_support portakern-test-child portakern-write-sourc
                portakern-driver-tests portakern-tests)
   portakern_own_target(${target})
 endforeach()
-portakern_precompile(portakern-tests <random> support/catch.hpp)
-# Behind a precompiled header and without optimisation, g++ 12 refuses the immediates of x86's intrinsics.
-set_source_files_properties(lib/aes_test.cpp lib/serial_test.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+# It takes kernel files into a class, after which no other file of its folder could include them.
+set_source_files_properties(lib/contract_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The kernels do the work of these tests, and optimising them takes longer than running them.
 target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 

@@ -35,7 +35,6 @@ add_library(portakern_tools_common STATIC
   probe/redaction.cpp
   probe/report.cpp)
 portakern_own_target(portakern_tools_common)
-portakern_precompile(portakern_tools_common)
 target_link_libraries(portakern_tools_common PUBLIC portakern nlohmann_json::nlohmann_json PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(portakern_mining STATIC
@@ -51,7 +50,6 @@ add_library(portakern_mining STATIC
   portakern/mine/stratum/session.cpp
   portakern/mine/stratum/work.cpp)
 portakern_own_target(portakern_mining)
-portakern_precompile(portakern_mining <nlohmann/json.hpp>)
 # The resolver's library has base64.
 target_link_libraries(portakern_mining PUBLIC portakern_tools_common CURL::libcurl PRIVATE resolv)
 
@@ -85,7 +83,6 @@ portakern_tool(portakern_command portakern
   portakern/mine/mine.cpp
   portakern/pi.cpp
   portakern/search/search.cpp)
-portakern_precompile(portakern_command)
 target_link_libraries(portakern_command PRIVATE portakern_mining OpenSSL::Crypto)
 
 portakern_tool(portakern_probe portakern-probe probe/builders.cpp probe/main.cpp)

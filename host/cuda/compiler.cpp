@@ -12,24 +12,24 @@
 namespace portakern::detail {
 namespace {
 
-void check(nvrtcResult status) {
+void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw DeviceFailed(fmt::format("NVRTC failed: {}", nvrtcGetErrorString(status)));
 }
 
 std::string fetch(nvrtcProgram program, decltype(nvrtcGetCUBINSize)* get_size, decltype(nvrtcGetCUBIN)* get) {
   std::size_t size = 0;
-  check(get_size(program, &size));
+  check_nvrtc(get_size(program, &size));
   std::string bytes(size, '\0');
-  check(get(program, bytes.data()));
+  check_nvrtc(get(program, bytes.data()));
   return bytes;
 }
 
 // The newest architecture that the toolkit knows and the card can run.
 int known_architecture(int architecture) {
   int count = 0;
-  check(nvrtcGetNumSupportedArchs(&count));
+  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
   std::vector<int> ascending(static_cast<std::size_t>(count));
-  check(nvrtcGetSupportedArchs(ascending.data()));
+  check_nvrtc(nvrtcGetSupportedArchs(ascending.data()));
   std::erase_if(ascending, [&](int known) { return known > architecture; });
   return ascending.empty() ? architecture : ascending.back();
 }
@@ -43,7 +43,7 @@ std::string option_for(int architecture) {
 
 std::string compile_with_nvrtc(const std::string& source, int architecture) {
   nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, source.c_str(), "portakern.cu", 0, nullptr, nullptr));
+  check_nvrtc(nvrtcCreateProgram(&program, source.c_str(), "portakern.cu", 0, nullptr, nullptr));
   const std::shared_ptr<void> owner(nullptr, [&](void*) { nvrtcDestroyProgram(&program); });
 
   const std::string option = option_for(architecture);
@@ -59,7 +59,7 @@ std::string compile_with_nvrtc(const std::string& source, int architecture) {
 std::string nvrtc_identity(int architecture) {
   int major = 0;
   int minor = 0;
-  check(nvrtcVersion(&major, &minor));
+  check_nvrtc(nvrtcVersion(&major, &minor));
   return fmt::format("NVRTC {}.{} {}", major, minor, option_for(architecture));
 }
 

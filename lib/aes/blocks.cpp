@@ -19,8 +19,6 @@ namespace {
 
 constexpr std::size_t serial_piece_size = std::size_t{1} << 20;
 
-constexpr std::size_t block_size = Aes::block_size;
-
 template <class In, class Out>
 void check_blocks(const In& in, const Out& out) {
   if (in.size() % block_size != 0) {
@@ -59,7 +57,7 @@ void ecb(const AesKey& key, Direction direction, std::span<const std::uint8_t> i
 }
 
 // The AES-256 example of FIPS 197, appendix C.3, which takes every round.
-bool gives_known_answer(const Program& program, AesCore core) {
+bool blocks_give_known_answer(const Program& program, AesCore core) {
   const Device& device = program.device();
   const std::vector<std::uint32_t> plain{0x33221100, 0x77665544, 0xbbaa9988, 0xffeeddcc};
   const std::vector<std::uint32_t> cipher{0xcab7a28e, 0xbf456751, 0x9049fcea, 0x8960494b};
@@ -92,7 +90,7 @@ void detail::launch_ecb(const Program& program, const AesKey& key, Direction dir
 }
 
 Recipe detail::aes_blocks_recipe(AesCore core) {
-  return aes_recipe("blocks", "cl/aes/blocks.cl", core, gives_known_answer);
+  return aes_recipe("blocks", "cl/aes/blocks.cl", core, blocks_give_known_answer);
 }
 
 void Aes::encrypt_ecb(const View<const std::uint8_t>& in, const View<std::uint8_t>& out) const {

@@ -101,7 +101,7 @@ class ColumnRun {
 };
 
 // A null, a value of three bytes, and one that has no room. The IV's count carries into its highest word.
-bool gives_known_answer(const Program& program) {
+bool column_gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const Messages values =
       Messages::records(device.upload(counting_bytes(9)), 3, 3).with_validity(device.upload(counting_bytes(1, 6)));
@@ -199,7 +199,7 @@ Verdict run_column(const Aes& aes, Direction direction, const ColumnAad& aad, co
 
 }  // namespace
 
-Recipe detail::aes_column_recipe() { return {"aes-column", source_of("cl/aes/column.cl"), gives_known_answer}; }
+Recipe detail::aes_column_recipe() { return {"aes-column", source_of("cl/aes/column.cl"), column_gives_known_answer}; }
 
 std::size_t sealed_size(const Messages& values) {
   return most_bytes_of(values.parts()) + bytes_of(values.count(), sealed_value_overhead);

@@ -53,7 +53,7 @@ void run_ctr(const AesKey& key, const Place& place, const View<const std::uint8_
 }
 
 // The host's cipher knows the answer.
-bool gives_known_answer(const Program& program, AesCore core) {
+bool ctr_gives_known_answer(const Program& program, AesCore core) {
   const AesKey key(program.device(), core, counting_bytes(32));
   const std::vector<std::uint8_t> iv = counting_bytes(Aes::block_size);
   const auto block = program.device().allocate<std::uint8_t>(Aes::block_size);
@@ -64,7 +64,7 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 }  // namespace
 
-Recipe detail::aes_ctr_recipe(AesCore core) { return aes_recipe("ctr", "cl/aes/ctr.cl", core, gives_known_answer); }
+Recipe detail::aes_ctr_recipe(AesCore core) { return aes_recipe("ctr", "cl/aes/ctr.cl", core, ctr_gives_known_answer); }
 
 void detail::keystream(const AesKey& key, const View<std::uint8_t>& out) { run_ctr(key, {}, {}, out); }
 

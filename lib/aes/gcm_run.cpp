@@ -14,7 +14,6 @@ static_assert(sizeof(GcmMessage) == sizeof(core::GcmRecord) && max_gcm_size == G
 static_assert(GcmStatus{core::gcm_wrong_tag} == GcmStatus::wrong_tag &&
               GcmStatus{core::gcm_bad_message} == GcmStatus::bad_message);
 
-constexpr std::size_t block_size = Aes::block_size;
 constexpr std::size_t team_size = GCM_WIDEST_TEAM;
 constexpr double operations_per_product = 500;
 
@@ -29,7 +28,7 @@ View<const GcmMessage> send_message(const Device& device, const GcmMessage& mess
 }
 
 // OpenSSL's answer, for a text of two rows, whose first bytes are the IV and the associated data too.
-bool gives_known_answer(const Program& program, AesCore core) {
+bool gcm_gives_known_answer(const Program& program, AesCore core) {
   const Device& device = program.device();
   const AesKey key(device, core, counting_bytes(16));
   const auto text = device.upload(counting_bytes(520));
@@ -46,7 +45,7 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 }  // namespace
 
-Recipe aes_gcm_recipe(AesCore core) { return aes_recipe("gcm", "cl/aes/gcm_text.cl", core, gives_known_answer); }
+Recipe aes_gcm_recipe(AesCore core) { return aes_recipe("gcm", "cl/aes/gcm_text.cl", core, gcm_gives_known_answer); }
 
 GcmRun::GcmRun(const AesKey& key, Direction direction, const GcmReport& report, std::uint32_t short_limit)
     : GcmRun(key.program(aes_gcm_recipe), key, direction, report, short_limit) {}

@@ -11,7 +11,6 @@
 namespace portakern::detail {
 namespace {
 
-constexpr std::size_t block_size = Aes::block_size;
 constexpr double operations_per_block = 1400;
 
 // A lane spends about three blocks' work on the tag's mask and on its last product, so it should have many more. Half
@@ -30,7 +29,7 @@ constexpr std::size_t fewest_limit_blocks = 17;
 std::size_t messages_per_item(const AesKey& key) { return divide_up(key.item_blocks(), AES_SLICED_BLOCKS); }
 
 // OpenSSL's answer, for a text whose first bytes are the IV and the associated data too.
-bool gives_known_answer(const Program& program, AesCore core) {
+bool short_gcm_gives_known_answer(const Program& program, AesCore core) {
   const Device& device = program.device();
   const AesKey key(device, core, counting_bytes(16));
   const std::vector<std::uint8_t> plain = counting_bytes(70);
@@ -51,7 +50,7 @@ bool gives_known_answer(const Program& program, AesCore core) {
 }  // namespace
 
 Recipe aes_short_gcm_recipe(AesCore core) {
-  return aes_recipe("gcm-short", "cl/aes/gcm_short.cl", core, gives_known_answer);
+  return aes_recipe("gcm-short", "cl/aes/gcm_short.cl", core, short_gcm_gives_known_answer);
 }
 
 ShortGcm::ShortGcm(const AesKey& key, Direction direction, std::size_t count, const GcmSizes& sizes) : key_(key) {

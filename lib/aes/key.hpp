@@ -14,6 +14,8 @@
 
 namespace portakern::detail {
 
+inline constexpr std::size_t block_size = Aes::block_size;
+
 /// The first call for a GPU that is not NVIDIA's may time both cores.
 AesCore aes_core_for(const Device& device, Timing timing);
 

@@ -22,8 +22,6 @@ namespace {
 
 using Bytes = std::vector<std::uint8_t>;
 
-constexpr std::size_t block_size = Aes::block_size;
-
 void put(const Device& /*device*/, HostIn from, HostOut to) { std::ranges::copy(from, to.begin()); }
 void put(const Device& device, HostIn from, const DeviceOut& to) { device.copy(from, to); }
 Bytes duplicate(const Device& device, HostIn bytes) { return fetch(device, bytes); }

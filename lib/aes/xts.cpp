@@ -16,7 +16,6 @@ using namespace detail;
 
 namespace {
 
-constexpr std::size_t block_size = Aes::block_size;
 constexpr std::size_t largest_sector = block_size << 20;  // IEEE 1619's limit.
 // With 512 bytes for each, a slice stays below the kernel's limit of 2^32 bytes.
 constexpr std::size_t most_tweaks = 1 << 21;
@@ -129,7 +128,7 @@ std::span<const std::uint8_t> first_half(std::span<const std::uint8_t> key) {
 }
 
 // OpenSSL's answer for a sector of 20 bytes.
-bool gives_known_answer(const Program& program, AesCore core) {
+bool xts_gives_known_answer(const Program& program, AesCore core) {
   const Device& device = program.device();
   const std::vector<std::uint8_t> keys = counting_bytes(32);
   const AesKey data_key(device, core, std::span(keys).first(16));
@@ -145,7 +144,7 @@ bool gives_known_answer(const Program& program, AesCore core) {
 
 }  // namespace
 
-Recipe detail::aes_xts_recipe(AesCore core) { return aes_recipe("xts", "cl/aes/xts.cl", core, gives_known_answer); }
+Recipe detail::aes_xts_recipe(AesCore core) { return aes_recipe("xts", "cl/aes/xts.cl", core, xts_gives_known_answer); }
 
 void AesXts::check_key_size(std::size_t size) {
   if (size != 32 && size != 48 && size != 64) {

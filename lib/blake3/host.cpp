@@ -18,13 +18,12 @@ namespace {
 using core::blake3_block_bytes;
 using core::blake3_chunk_blocks;
 
-constexpr std::size_t node_words = 8;
-constexpr std::size_t stack_at = 2 * node_words;
+constexpr std::size_t stack_at = 2 * blake3_node_words;
 constexpr std::size_t most_chunks_at_once = 256;
 constexpr std::size_t most_height = 54;  // 2^64 bytes.
 
 std::size_t place_on_stack(std::uint64_t first_chunk) {
-  return stack_at + node_words * static_cast<std::size_t>(std::popcount(first_chunk));
+  return stack_at + blake3_node_words * static_cast<std::size_t>(std::popcount(first_chunk));
 }
 
 // Holds one compression's input, until it is known whether that is the root's.
@@ -41,7 +40,7 @@ class Compressor {
   void load_key(std::uint32_t* chain) const { core::blake3_load_key(chain, mode_, key_); }
 
   void set_block(const std::uint32_t* chain, std::uint64_t number, std::span<const std::byte> block, bool is_last) {
-    std::copy_n(chain, node_words, input_.begin());
+    std::copy_n(chain, blake3_node_words, input_.begin());
     if (block.size() < blake3_block_bytes) std::fill_n(&input_[core::blake3_block_at], 16, 0);
     std::memcpy(&input_[core::blake3_block_at], block.data(), block.size());
     core::blake3_set_counter(input_.data(), number / blake3_chunk_blocks);
@@ -52,7 +51,7 @@ class Compressor {
 
   void set_parent(const std::uint32_t* left, const std::uint32_t* right) {
     core::blake3_start_parent(input_.data(), mode_, key_);
-    std::copy_n(right, node_words, std::copy_n(left, node_words, &input_[core::blake3_block_at]));
+    std::copy_n(right, blake3_node_words, std::copy_n(left, blake3_node_words, &input_[core::blake3_block_at]));
   }
 
   // It lasts until the next call.
@@ -73,11 +72,11 @@ class Compressor {
   void push(HashWords& state, std::uint64_t first_chunk, unsigned height, const std::uint32_t* node) {
     std::size_t place = place_on_stack(first_chunk);
     for (; (first_chunk >> height & 1) != 0; ++height) {
-      place -= node_words;
+      place -= blake3_node_words;
       set_parent(&state[place], node);
       node = compress();
     }
-    std::copy_n(node, node_words, &state[place]);
+    std::copy_n(node, blake3_node_words, &state[place]);
     load_key(state.data());
   }
 
@@ -91,7 +90,7 @@ class Compressor {
 }  // namespace
 
 void start_blake3(const HashPlan& plan, HashWords& state) {
-  state.resize(stack_at + node_words * most_height);
+  state.resize(stack_at + blake3_node_words * most_height);
   Compressor(plan).load_key(state.data());
 }
 
@@ -115,7 +114,7 @@ void compress_blake3(const HashPlan& plan, HashWords& state, std::uint64_t first
     if ((first + 1) % blake3_chunk_blocks == 0) {
       compressor.push(state, first / blake3_chunk_blocks, 0, chain);
     } else {
-      std::copy_n(chain, node_words, state.begin());
+      std::copy_n(chain, blake3_node_words, state.begin());
     }
   }
 }
@@ -129,8 +128,8 @@ std::vector<std::uint8_t> finish_blake3(const HashPlan& plan, HashWords state, s
 
   Compressor compressor(plan);
   compressor.set_block(state.data(), first, std::as_bytes(rest.subspan(inner_blocks * blake3_block_bytes)), true);
-  for (std::size_t place = place_on_stack(first / blake3_chunk_blocks); place > stack_at; place -= node_words) {
-    compressor.set_parent(&state[place - node_words], compressor.compress());
+  for (std::size_t place = place_on_stack(first / blake3_chunk_blocks); place > stack_at; place -= blake3_node_words) {
+    compressor.set_parent(&state[place - blake3_node_words], compressor.compress());
   }
   std::vector<std::uint8_t> digest(plan.digest_bytes);
   compressor.write_root_output(digest);
@@ -144,18 +143,18 @@ void add_blake3_subtree(const HashPlan& plan, HashWords& state, std::uint64_t fi
 }
 
 std::span<const std::uint32_t> blake3_stacked_node(const HashWords& state, std::uint64_t first_chunk) {
-  return std::span(state).subspan(place_on_stack(first_chunk), node_words);
+  return std::span(state).subspan(place_on_stack(first_chunk), blake3_node_words);
 }
 
 HashWords blake3_node_of(const HashPlan& plan, std::uint64_t first_chunk, std::span<const std::uint8_t> bytes) {
   Compressor compressor(plan);
-  HashWords node(node_words);
+  HashWords node(blake3_node_words);
   if (bytes.size() > core::blake3_chunk_bytes) {
     const std::size_t left = std::bit_floor(bytes.size() - 1);
     compressor.set_parent(
         blake3_node_of(plan, first_chunk, bytes.first(left)).data(),
         blake3_node_of(plan, first_chunk + left / core::blake3_chunk_bytes, bytes.subspan(left)).data());
-    std::copy_n(compressor.compress(), node_words, node.begin());
+    std::copy_n(compressor.compress(), blake3_node_words, node.begin());
     return node;
   }
   compressor.load_key(node.data());
@@ -163,7 +162,7 @@ HashWords blake3_node_of(const HashPlan& plan, std::uint64_t first_chunk, std::s
     const auto block = bytes.first(std::min<std::size_t>(bytes.size(), blake3_block_bytes));
     bytes = bytes.subspan(block.size());
     compressor.set_block(node.data(), number, std::as_bytes(block), bytes.empty());
-    std::copy_n(compressor.compress(), node_words, node.begin());
+    std::copy_n(compressor.compress(), blake3_node_words, node.begin());
   }
   return node;
 }

@@ -20,7 +20,6 @@ using core::blake3_chunk_bytes;
 using core::blake3_input_words;
 
 constexpr std::size_t lanes = blake3_host_lanes;
-constexpr std::size_t node_words = 8;
 
 // An input of the compression function in each lane.
 class Lanes {
@@ -72,13 +71,14 @@ class Lanes {
         for (std::size_t i = 0; i < input.size(); ++i) input[i] = words_[i][lane];
         core::blake3_compress(input.data(), output.data(), 1);
         UNROLL
-        for (std::size_t i = 0; i < node_words; ++i) words_[i][lane] = output[i];
+        for (std::size_t i = 0; i < blake3_node_words; ++i) words_[i][lane] = output[i];
       }
     });
   }
 
   void store(std::uint32_t* nodes) const {
-    for (std::size_t i = 0; i < lanes * node_words; ++i) nodes[i] = words_[i % node_words][i / node_words];
+    for (std::size_t i = 0; i < lanes * blake3_node_words; ++i)
+      nodes[i] = words_[i % blake3_node_words][i / blake3_node_words];
   }
 
   alignas(64) std::array<std::array<std::uint32_t, lanes>, blake3_input_words> words_{};
@@ -90,15 +90,17 @@ class Lanes {
 
 HashWords blake3_node_by_lanes(const HashPlan& plan, std::uint64_t first_chunk, std::span<const std::uint8_t> bytes) {
   const std::size_t chunks = bytes.size() / blake3_chunk_bytes;
-  HashWords nodes(std::max(chunks, 2 * lanes) * node_words);  // Near the top, the spare lanes join what lies there.
+  HashWords nodes(std::max(chunks, 2 * lanes) *
+                  blake3_node_words);  // Near the top, the spare lanes join what lies there.
   Lanes all(plan);
   for (std::size_t i = 0; i < chunks; i += lanes) {
-    all.hash_chunks(first_chunk + i, &bytes[i * blake3_chunk_bytes], &nodes[i * node_words]);
+    all.hash_chunks(first_chunk + i, &bytes[i * blake3_chunk_bytes], &nodes[i * blake3_node_words]);
   }
   for (std::size_t parents = chunks / 2; parents > 0; parents /= 2) {
-    for (std::size_t i = 0; i < parents; i += lanes) all.join(&nodes[2 * i * node_words], &nodes[i * node_words]);
+    for (std::size_t i = 0; i < parents; i += lanes)
+      all.join(&nodes[2 * i * blake3_node_words], &nodes[i * blake3_node_words]);
   }
-  return {nodes.begin(), nodes.begin() + node_words};
+  return {nodes.begin(), nodes.begin() + blake3_node_words};
 }
 
 }  // namespace portakern::detail

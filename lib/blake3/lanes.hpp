@@ -4,6 +4,8 @@
 
 namespace portakern::detail {
 
+inline constexpr std::size_t blake3_node_words = 8;
+
 /// The chunks that a core of the host hashes side by side, in the lanes of its vectors.
 inline constexpr std::size_t blake3_host_lanes = 16;
 

@@ -42,7 +42,7 @@ void take_digests(const Program& program, const HashPlan& plan, const Messages::
                                         .verdict = verdict.word()});
 }
 
-bool gives_known_answer(const Program& program) {
+bool chain_gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const auto slots = device.upload(counting_bytes(2 * core::slot_bytes));
   const auto digests = device.upload(std::vector<std::uint8_t>(64));
@@ -65,7 +65,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe hash_chain_recipe() { return {"hash-chain", source_of("cl/hash/chain.cl"), gives_known_answer}; }
+Recipe hash_chain_recipe() { return {"hash-chain", source_of("cl/hash/chain.cl"), chain_gives_known_answer}; }
 
 HashPlan first_stage_of(HashPlan plan) {
   plan.digest_bytes = core::slot_bytes;

@@ -58,7 +58,7 @@ View<std::uint32_t> launch(const Program& program, const HashPlan& plan, const V
   return some_left;
 }
 
-bool gives_known_answer(const Program& program, const HashFunction& function) {
+bool short_hash_gives_known_answer(const Program& program, const HashFunction& function) {
   const Device& device = program.device();
   const auto bytes = counting_bytes(100, 1);
   const auto messages = Messages::column(device.upload(bytes), device.upload(std::array{5, 42, 90}));
@@ -76,7 +76,7 @@ bool gives_known_answer(const Program& program, const HashFunction& function) {
 Recipe short_recipe(const HashKind& kind) {
   return {fmt::format("{}-short", kind.name),
           [&kind](const Variant& variant) { return program_text(variant, "cl/hash/short.cl", {hash_file(kind)}); },
-          [&kind](const Program& program) { return gives_known_answer(program, kind.sample()); }};
+          [&kind](const Program& program) { return short_hash_gives_known_answer(program, kind.sample()); }};
 }
 
 bool suits_short_kernel(const Device& device, const HashPlan& plan, std::size_t count, std::size_t longest) {

@@ -16,7 +16,7 @@ Grid grid_for(std::size_t messages) {
   return {divide_up(messages, group_messages), operations_per_message * group_messages};
 }
 
-bool gives_known_answer(const Program& program) {
+bool sort_gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const HashFunction function = HashFunction::sha256();
   const Messages messages =
@@ -35,7 +35,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe hash_sort_recipe() { return {"hash-sort", source_of("cl/hash/sort.cl"), gives_known_answer}; }
+Recipe hash_sort_recipe() { return {"hash-sort", source_of("cl/hash/sort.cl"), sort_gives_known_answer}; }
 
 Sorter::Sorter(Program program, const HashPlan& plan, const Messages::Parts& messages, const Verdict& verdict)
     : program_(std::move(program)),

@@ -100,7 +100,7 @@ Fraction cut(const Fraction& fraction, double bits) {
 }
 
 // The leaf of terms 1 and 2.
-bool gives_known_answer(const Program& program) {
+bool series_gives_known_answer(const Program& program) {
   const Nodes leaf = make_leaves(program, {1, 2});
   const auto holds = [&](const Batch& batch, const std::vector<std::uint32_t>& limbs) {
     return program.device().download(batch.view) == limbs;
@@ -111,7 +111,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe chudnovsky_recipe() { return {"chudnovsky", source_of("cl/integer/chudnovsky.cl"), gives_known_answer}; }
+Recipe chudnovsky_recipe() { return {"chudnovsky", source_of("cl/integer/chudnovsky.cl"), series_gives_known_answer}; }
 
 Fraction sum_chudnovsky_series(const Device& device, std::size_t bits, const std::function<void(double)>& on_step) {
   const Program program(device, chudnovsky_recipe());

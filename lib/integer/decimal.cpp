@@ -122,7 +122,7 @@ Batch parse_leaves(const Program& program, const Tree& tree, std::string_view te
 }
 
 // 2^64 - 1 comes in, and goes out as a fraction, which is 1 - 5.42e-20.
-bool gives_known_answer(const Program& program) {
+bool decimal_gives_known_answer(const Program& program) {
   const Batch ones = parse_leaves(program, Tree(20), "18446744073709551615");
   std::string text(22, ' ');
   print_leaves(program, {ones.view, 2, 2}, text.size(), text);
@@ -132,7 +132,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe decimal_recipe() { return {"decimal", source_of("cl/integer/decimal.cl"), gives_known_answer}; }
+Recipe decimal_recipe() { return {"decimal", source_of("cl/integer/decimal.cl"), decimal_gives_known_answer}; }
 
 DecimalWriter::DecimalWriter(const Device& device, std::string_view prefix, std::size_t digits)
     : device_(device), prefix_size_(prefix.size()), digits_(digits) {

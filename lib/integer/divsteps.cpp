@@ -54,7 +54,7 @@ Jump launch_rounds(const Program& program, std::size_t rounds, std::int32_t delt
   return {{entry(0), entry(2)}, {entry(1), entry(3)}, rounds * digit_bits, words.back()};
 }
 
-bool gives_known_answer(const Program& program) {
+bool divsteps_give_known_answer(const Program& program) {
   const Device& device = program.device();
   const Jump jump = launch_rounds(program, 2, 1, {{device, 1'000'003}, {device, -65'537}});
   return jump.delta == 37 && static_cast<std::int64_t>(jump.left.upper) == -279'666'753'536 &&
@@ -65,7 +65,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe divsteps_recipe() { return {"divsteps", source_of("cl/integer/divsteps.cl"), gives_known_answer}; }
+Recipe divsteps_recipe() { return {"divsteps", source_of("cl/integer/divsteps.cl"), divsteps_give_known_answer}; }
 
 Column Jump::times(const Column& column) const {
   return {left.upper * column.upper + right.upper * column.lower,

@@ -102,7 +102,7 @@ std::uint32_t highest_difference(const Program& program, const Operand& a, const
 }
 
 // A carry crosses a whole segment of ones, and the sum is shifted, has a limb inverted, and is compared.
-bool gives_known_answer(const Program& program) {
+bool limbs_give_known_answer(const Program& program) {
   const Device& device = program.device();
   const auto ones = device.upload(std::vector<std::uint32_t>(group_limbs + 1, ~0U));
   const auto sum = device.allocate<std::uint32_t>(group_limbs + 2);
@@ -118,7 +118,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe detail::limbs_recipe() { return {"limbs", source_of("cl/integer/linear.cl"), gives_known_answer}; }
+Recipe detail::limbs_recipe() { return {"limbs", source_of("cl/integer/linear.cl"), limbs_give_known_answer}; }
 
 std::uint32_t detail::count_of(const Operand& number) {
   if (number.size() > limbs::max_count) {

@@ -149,7 +149,7 @@ class Multiplier {
 };
 
 // (2^256 - 1)(2^64 - 1) + 2^32 is 2^320 - 2^256 - 2^64 + 2^32 + 1.
-bool gives_known_answer(const Program& program) {
+bool product_gives_known_answer(const Program& program) {
   const Device& device = program.device();
   const auto words = device.upload(std::vector<std::uint32_t>{1, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U});
   const auto out = device.allocate<std::uint32_t>(10);
@@ -162,7 +162,7 @@ bool gives_known_answer(const Program& program) {
 
 }  // namespace
 
-Recipe product_recipe() { return {"product", source_of("cl/integer/product.cl"), gives_known_answer}; }
+Recipe product_recipe() { return {"product", source_of("cl/integer/product.cl"), product_gives_known_answer}; }
 
 // Other programs may hold memory that the budget counts as free. No input has been overwritten, so the product can
 // start again with shorter transforms.

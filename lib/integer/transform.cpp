@@ -164,13 +164,13 @@ bool squares_all_ones(const Program& program, const TransformShape& shape) {
 }
 
 // With outer levels, and without. PoCL 3.1's vectoriser gets the second wrong in groups of 256.
-bool gives_known_answer(const Program& program) {
+bool transform_gives_known_answer(const Program& program) {
   return squares_all_ones(program, {10, TILE_LEVELS + 1}) && squares_all_ones(program, {16, 5});
 }
 
 }  // namespace
 
-Recipe transform_recipe() { return {"transform", source_of("cl/integer/transform.cl"), gives_known_answer}; }
+Recipe transform_recipe() { return {"transform", source_of("cl/integer/transform.cl"), transform_gives_known_answer}; }
 
 TransformShape TransformShape::for_columns(std::size_t columns) {
   const auto levels = std::max(1U, static_cast<unsigned>(std::bit_width(divide_up(columns, TILE_COLUMNS) - 1)));

@@ -43,7 +43,7 @@ void launch_powers(const Teams& teams, const ModularBatch& batch, bool is_secret
 }
 
 // Modulo 2^k - 1, a power of two stays one, and its exponent counts modulo k.
-bool gives_known_answer(const Program& program, const TileShape& shape) {
+bool arithmetic_gives_known_answer(const Program& program, const TileShape& shape) {
   const Device& device = program.device();
   const unsigned k = known_bits(shape) - 7;
   const Teams teams(program, shape, known_bits(shape) + core::spare_bits);
@@ -56,21 +56,21 @@ bool gives_known_answer(const Program& program, const TileShape& shape) {
          device.download(power.results) == known_number(shape, k - 150);
 }
 
-Recipe recipe_for(const TileShape& shape) {
-  return team_recipe("modular", "cl/modular/arithmetic.cl", shape, gives_known_answer);
+Recipe arithmetic_recipe(const TileShape& shape) {
+  return team_recipe("modular", "cl/modular/arithmetic.cl", shape, arithmetic_gives_known_answer);
 }
 
 Teams teams_for(const ModularBatch& batch, bool has_exponents) {
   const std::size_t bits = batch.bits(has_exponents);
   const TileShape& shape = fastest_shape(batch.device, bits, batch.count);
-  return {Program(batch.device, recipe_for(shape)), shape, bits + core::spare_bits};
+  return {Program(batch.device, arithmetic_recipe(shape)), shape, bits + core::spare_bits};
 }
 
 }  // namespace
 
 std::vector<Recipe> modular_recipes() {
   std::vector<Recipe> recipes;
-  std::ranges::transform(tile_shapes, std::back_inserter(recipes), recipe_for);
+  std::ranges::transform(tile_shapes, std::back_inserter(recipes), arithmetic_recipe);
   return recipes;
 }
 

@@ -28,7 +28,7 @@ void launch_inverses(const Program& program, const ModularBatch& batch) {
 }
 
 // The gcd of 2^i - 1 and 2^j - 1 is 2^gcd(i, j) - 1, and modulo the first, 2^j has the inverse 2^(i - j).
-bool gives_known_answer(const Program& program, const TileShape& shape) {
+bool gcd_gives_known_answer(const Program& program, const TileShape& shape) {
   const Device& device = program.device();
   const KnownNumber ones = known_number(shape, 300, -1);
   const ModularBatch gcd = known_batch(device, ones, known_number(shape, 200, -1), ones);
@@ -41,7 +41,7 @@ bool gives_known_answer(const Program& program, const TileShape& shape) {
 
 }  // namespace
 
-Recipe gcd_recipe() { return team_recipe("gcd", "cl/modular/gcd.cl", gcd_shape, gives_known_answer); }
+Recipe gcd_recipe() { return team_recipe("gcd", "cl/modular/gcd.cl", gcd_shape, gcd_gives_known_answer); }
 
 void queue_gcds(const ModularBatch& batch) { launch_gcds(Program(batch.device, gcd_recipe()), batch); }
 

@@ -62,7 +62,7 @@ void launch_tests(const Teams& teams, const ModularBatch& batch) {
 
 // A prime, a composite that passes the sieve, and one that passes base 2 as well. They are short,
 // since each bit is a step.
-bool gives_known_answer(const Program& program, const TileShape& shape) {
+bool prime_gives_known_answer(const Program& program, const TileShape& shape) {
   const Device& device = program.device();
   const KnownNumber numbers{2003, 43 * 47, 53 * 157};
   const ModularBatch batch{.device = device,
@@ -73,22 +73,22 @@ bool gives_known_answer(const Program& program, const TileShape& shape) {
   return device.download(batch.flags) == std::vector<std::uint8_t>{1, 0, 0};
 }
 
-Recipe recipe_for(const TileShape& shape) {
-  return team_recipe("prime", "cl/modular/prime.cl", shape, gives_known_answer);
+Recipe prime_recipe(const TileShape& shape) {
+  return team_recipe("prime", "cl/modular/prime.cl", shape, prime_gives_known_answer);
 }
 
 }  // namespace
 
 std::vector<Recipe> prime_recipes() {
   std::vector<Recipe> recipes;
-  std::ranges::transform(tile_shapes, std::back_inserter(recipes), recipe_for);
+  std::ranges::transform(tile_shapes, std::back_inserter(recipes), prime_recipe);
   return recipes;
 }
 
 void queue_prime_tests(const ModularBatch& batch) {
   // Of random odd numbers, about one in six passes the sieve.
   const TileShape& shape = fastest_shape(batch.device, batch.bits(), batch.count / 6);
-  launch_tests(Teams(Program(batch.device, recipe_for(shape)), shape, batch.bits() + core::spare_bits), batch);
+  launch_tests(Teams(Program(batch.device, prime_recipe(shape)), shape, batch.bits() + core::spare_bits), batch);
 }
 
 }  // namespace portakern::detail

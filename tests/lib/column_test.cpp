@@ -13,13 +13,13 @@ namespace portakern::test {
 namespace {
 
 using Statuses = std::vector<GcmStatus>;
-using Values = std::vector<Bytes>;
+using ValueList = std::vector<Bytes>;
 
-const Bytes key = Random(1).bytes(32);
+const Bytes column_key = Random(1).bytes(32);
 
 template <class Offset>
-Values split(const Bytes& bytes, const std::vector<Offset>& offsets) {
-  Values values;
+ValueList split(const Bytes& bytes, const std::vector<Offset>& offsets) {
+  ValueList values;
   for (std::size_t i = 0; i + 1 < offsets.size(); ++i)
     values.emplace_back(bytes.begin() + static_cast<std::ptrdiff_t>(offsets[i]),
                         bytes.begin() + static_cast<std::ptrdiff_t>(offsets[i + 1]));
@@ -29,7 +29,7 @@ Values split(const Bytes& bytes, const std::vector<Offset>& offsets) {
 // What OpenSSL makes of a value, with the IV that `sealed` has.
 Bytes sealed_again(const Bytes& sealed, const Bytes& aad, const Bytes& plain) {
   Bytes value(sealed.begin(), sealed.begin() + static_cast<std::ptrdiff_t>(std::min<std::size_t>(sealed.size(), 12)));
-  const Sealed expected = openssl_encrypt_gcm(key, value, aad, plain);
+  const Sealed expected = openssl_encrypt_gcm(column_key, value, aad, plain);
   for (const Bytes& part : {expected.text, expected.tag}) value.insert(value.end(), part.begin(), part.end());
   return value;
 }
@@ -89,9 +89,9 @@ void check_sealing(const Call<Offset>& call, const Sizes& sizes) {
     CAPTURE(sizes.size(), seals_on_host);
     auto sealed = seals_on_host ? call.on_host(true, column.bytes, column.offsets)
                                 : call.on_device(true, column.bytes, column.offsets);
-    Values plain = split(column.bytes, column.offsets);
-    const Values values = split(sealed.bytes, sealed.offsets);
-    Values expected;
+    ValueList plain = split(column.bytes, column.offsets);
+    const ValueList values = split(sealed.bytes, sealed.offsets);
+    ValueList expected;
     std::size_t damaged = sizes.size();
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       if (call.is_null(i)) plain[i].clear();
@@ -117,12 +117,12 @@ Sizes sizes_below(Random& random, std::size_t count, std::size_t limit) {
 }
 
 TEST_CASE("a tiny column is sealed and opened", "[tiny]") {
-  check_sealing(Call<std::int32_t>{Aes(device(), key), {0b1101'0111}, {1, 2}}, {3, 20, 5, 0, 33});
+  check_sealing(Call<std::int32_t>{Aes(device(), column_key), {0b1101'0111}, {1, 2}}, {3, 20, 5, 0, 33});
 }
 
 TEST_CASE("sealed columns equal OpenSSL's values, keep their nulls, and a wrong tag harms one value") {
   Random random(2);
-  const Aes aes(device_with_both_cores(), key, GENERATE(Timing::fastest, Timing::constant));
+  const Aes aes(device_with_both_cores(), column_key, GENERATE(Timing::fastest, Timing::constant));
   for (const std::size_t limit : {20U, 90U, 700U, 5000U, 40'000U}) {
     Sizes sizes = sizes_below(random, 30 + 100'000 / limit / 4, limit);
     check_sealing(Call<std::int32_t>{aes}, sizes);
@@ -139,14 +139,14 @@ TEST_CASE("a column goes in slices on the device, and in chunks past the budget 
   rig.settings.memory_limit = 1 << 20;
   Sizes sizes = sizes_below(random, 4000, 30);
   sizes[3000] = 70'000;
-  check_sealing(Call<std::int32_t>{Aes(rig.open(), key), random.bytes(501), random.bytes(5)}, sizes);
+  check_sealing(Call<std::int32_t>{Aes(rig.open(), column_key), random.bytes(501), random.bytes(5)}, sizes);
   CHECK(std::ranges::count(rig.launches, "column_describe", &Rig::Launch::kernel) > 6);
 }
 
 TEST_CASE("records become records, with no offsets and in one pass, and no IV comes twice") {
   Rig rig;
   const Device on = rig.open();
-  const Aes aes(on, key);
+  const Aes aes(on, column_key);
   const Bytes plain = Random(4).bytes(100 * 40);
   const Messages records = Messages::records(on.upload(plain), 100, 32, 40);
   const auto sealed = on.allocate<std::uint8_t>(sealed_size(records));
@@ -174,7 +174,7 @@ TEST_CASE("records become records, with no offsets and in one pass, and no IV co
 
 TEST_CASE("a value of any size among short ones is found, and only a long one costs more passes") {
   Rig rig;
-  const Aes aes(rig.open(), key);
+  const Aes aes(rig.open(), column_key);
   const auto passes = [&] { return std::ranges::count(rig.launches, "gcm_hash", &Rig::Launch::kernel); };
   Sizes sizes(300, 8);
   check_sealing(Call<std::int32_t>{aes}, sizes);
@@ -187,7 +187,7 @@ TEST_CASE("a value of any size among short ones is found, and only a long one co
 }
 
 TEST_CASE("columns of long values are right on each side of the size that takes the general passes") {
-  const Aes aes(device(), key);
+  const Aes aes(device(), column_key);
   for (const std::size_t size : {20'001U, 130'003U, 132'005U}) check_sealing(Call<std::int32_t>{aes}, Sizes(3, size));
 }
 
@@ -203,7 +203,7 @@ TEST_CASE("a column's IVs count up through all 96 bits") {
 TEST_CASE("on the device, a value with bad offsets, no room or no tag is marked, and the others are done") {
   constexpr GcmStatus done = GcmStatus::done;
   constexpr GcmStatus bad = GcmStatus::bad_message;
-  const Aes aes(device(), key);
+  const Aes aes(device(), column_key);
   const auto bytes = device().upload(Bytes(10, 7));
   const Guarded out(Bytes(70));
   const auto offsets = device().allocate<std::int32_t>(5);
@@ -226,7 +226,7 @@ TEST_CASE("on the device, a value with bad offsets, no room or no tag is marked,
 }
 
 TEST_CASE("what the host can see of a column is refused before anything is written") {
-  const Aes aes(device(), key);
+  const Aes aes(device(), column_key);
   const std::vector<std::string> names{"ada", "grace"};
   Bytes out(64, 1);
   std::vector<std::int32_t> offsets(3, 1);
@@ -241,8 +241,8 @@ TEST_CASE("what the host can see of a column is refused before anything is writt
   CHECK_REFUSED(BadArgument, seal_column(aes, {}, HostMessages::records(out, 2, 1), {out, offsets}), "overlaps");
   CHECK_REFUSED(BadArgument, seal_column(aes, {}, HostMessages(names).with_bit_lengths(bits), {out, offsets}),
                 "whole bytes");
-  CHECK_REFUSED(BadArgument, seal_column(aes, {}, HostMessages::column(key, std::vector{0, 5, 4}), {out, offsets}),
-                "item 1");
+  CHECK_REFUSED(BadArgument,
+                seal_column(aes, {}, HostMessages::column(column_key, std::vector{0, 5, 4}), {out, offsets}), "item 1");
   const Bytes mebibyte(1 << 20);
   CHECK(sealed_size(HostMessages::records(mebibyte, 5000, 1 << 20, 0)) == 5000 * ((std::size_t{1} << 20) + 28));
   CHECK((out == Bytes(64, 1) && offsets == std::vector{1, 1, 1}));

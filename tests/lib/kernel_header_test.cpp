@@ -29,15 +29,17 @@ Bytes with_words_reversed(Bytes bytes) {
   return bytes;
 }
 
-using Record = std::span<std::uint32_t>;
+using ItemWords = std::span<std::uint32_t>;
 
 // `make` shapes each random record, and `check` sees it before and after the kernel.
-void run(std::string_view kernel, const std::function<void(Record)>& make,
-         const std::function<void(Record, Record)>& check) {
+void run(std::string_view kernel, const std::function<void(ItemWords)>& make,
+         const std::function<void(ItemWords, ItemWords)>& check) {
   for (const detail::Recipe& recipe : user_recipes()) {
     CAPTURE(recipe.name, kernel);
     Limbs before = Random(1).limbs_with_runs(record_count * record_words);
-    const auto record = [](Limbs& all, std::size_t i) { return Record(all).subspan(i * record_words, record_words); };
+    const auto record = [](Limbs& all, std::size_t i) {
+      return ItemWords(all).subspan(i * record_words, record_words);
+    };
     for (std::size_t i = 0; i < record_count; ++i) make(record(before, i));
     const auto records = device().upload(before);
     const detail::Program program(device(), recipe);
@@ -51,27 +53,28 @@ void run(std::string_view kernel, const std::function<void(Record)>& make,
 
 void check_hashes() {
   Random random(2);
-  const auto pad_for_sha256 = [&](Record block) {
+  const auto pad_for_sha256 = [&](ItemWords block) {
     std::ranges::copy(random.limbs(13), block.begin());
     std::ranges::copy(Limbs{0x80000000, 0, 13 * 32}, &block[13]);
   };
-  run("compress", pad_for_sha256, [](Record in, Record out) {
+  run("compress", pad_for_sha256, [](ItemWords in, ItemWords out) {
     CHECK(with_words_reversed(bytes_at(out, 0, 8)) == openssl_sha256(with_words_reversed(bytes_at(in, 0, 13))));
     CHECK(bytes_at(out, 8, 16) == known_blake3(64).oracle(bytes_at(in, 0, 16)));
   });
-  const auto pad_for_sha3 = [&](Record state) {
+  const auto pad_for_sha3 = [&](ItemWords state) {
     std::ranges::fill(state, 0);
     std::ranges::copy(random.limbs(33), state.begin());
     state[33] = 0x80000006;
   };
-  run("permute", pad_for_sha3,
-      [](Record in, Record out) { CHECK(bytes_at(out, 0, 8) == openssl_digest("SHA3-256", bytes_at(in, 0, 33))); });
+  run("permute", pad_for_sha3, [](ItemWords in, ItemWords out) {
+    CHECK(bytes_at(out, 0, 8) == openssl_digest("SHA3-256", bytes_at(in, 0, 33)));
+  });
 }
 
 void check_aes(std::string_view kernel, std::size_t key_words, bool decrypts) {
   Random random(3);
-  const auto make = [&](Record record) { std::ranges::copy(random.limbs(16), record.begin()); };
-  run(kernel, make, [&](Record in, Record out) {
+  const auto make = [&](ItemWords record) { std::ranges::copy(random.limbs(16), record.begin()); };
+  run(kernel, make, [&](ItemWords in, ItemWords out) {
     CHECK(openssl_encrypt("ecb", bytes_at(in, 0, key_words), {}, bytes_at(decrypts ? out : in, 8, 8)) ==
           bytes_at(decrypts ? in : out, 8, 8));
   });
@@ -79,11 +82,11 @@ void check_aes(std::string_view kernel, std::size_t key_words, bool decrypts) {
 
 void check_montgomery(std::string_view kernel, std::size_t width) {
   Random random(4);
-  const auto make = [&](Record record) {
+  const auto make = [&](ItemWords record) {
     for (std::size_t i = 0; i < 3; ++i) std::ranges::copy(random.limbs_with_runs(width), &record[16 * i]);
     record[32] |= record[32] < 2 ? 3U : 1U;
   };
-  run(kernel, make, [&](Record in, Record out) {
+  run(kernel, make, [&](ItemWords in, ItemWords out) {
     const mpz_class a = mpz_of(in.first(width));
     const mpz_class b = mpz_of(in.subspan(16, width));
     const mpz_class n = mpz_of(in.subspan(32, width));

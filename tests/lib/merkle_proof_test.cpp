@@ -11,8 +11,6 @@ namespace {
 
 using Indices = std::vector<std::uint64_t>;
 
-constexpr std::array schemes{MerkleScheme::bitcoin, MerkleScheme::rfc6962, MerkleScheme::plain};
-
 void append(std::span<const std::uint8_t> more, Bytes& bytes) { bytes.insert(bytes.end(), more.begin(), more.end()); }
 
 // Random leaves, with the right proofs of some.
@@ -74,7 +72,7 @@ TEST_CASE("Merkle proofs of three leaves are made and verified", "[tiny]") {
 }
 
 TEST_CASE("every leaf has its scheme's proof, in trees of any size") {
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     for (std::size_t count = 1; count <= 21; ++count) check_proofs({scheme, known_sha256(), count});
     check_proofs({scheme, known_sha256d(), 601, {600, 0, 512, 511, 600}});
   }
@@ -85,7 +83,7 @@ TEST_CASE("trees and proofs take any hash") {
        {known_sha384(), known_sha512(), known_hmac(Bytes(9, 1)), known_sha3(512), known_keccak256(), known_blake3(),
         known_blake3_keyed(Bytes(32, 2), 20), known_sha3(512), known_keccak256(), known_blake3(),
         known_blake3_keyed(Bytes(32, 2), 64), known_cubehash({2, 1, 7, 2, 8}), known_cubehash({2, 1, 33, 2, 168})}) {
-    for (const MerkleScheme scheme : schemes) {
+    for (const MerkleScheme scheme : merkle_schemes) {
       check_proofs({scheme, hash, 11});
       const std::vector<Bytes> data{
           {}, {1, 2, 3}, Bytes(1023, 5), Bytes(1024, 6), Bytes(1023, 4), Bytes(1024, 5), Random(1).bytes(5000)};
@@ -114,7 +112,7 @@ TEST_CASE("a long leaf of a tree hash has its lead byte too") {
 }
 
 TEST_CASE("a change to any part of a proof makes it a bad item, and leaves the others good") {
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     const Case right(scheme, known_sha256(), 13);
     for (std::size_t item = 0; item < right.count; ++item) {
       CAPTURE(scheme, item);
@@ -192,7 +190,7 @@ TEST_CASE("proofs may be more than the memory budget, and come from leaves in pi
   Rig rig;
   rig.settings.memory_limit = 1 << 18;
   const Device small = rig.open();
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     CAPTURE(scheme);
     const Case right(scheme, known_sha384(), 530, {0, 255, 256, 512, 529});
     for (std::size_t i = 0; i < right.indices.size(); ++i) {

@@ -10,8 +10,6 @@
 namespace portakern::test {
 namespace {
 
-constexpr std::array schemes{MerkleScheme::bitcoin, MerkleScheme::rfc6962, MerkleScheme::plain};
-
 std::string plain_root(MerkleScheme scheme, std::span<const std::uint8_t> hashes) {
   std::vector<Bytes> leaves;
   for (; !hashes.empty(); hashes = hashes.subspan(32)) leaves.emplace_back(hashes.begin(), hashes.begin() + 32);
@@ -27,11 +25,11 @@ void check_root(MerkleScheme scheme, std::size_t count) {
 }
 
 TEST_CASE("a last odd Merkle node is treated as its scheme says", "[tiny]") {
-  for (const MerkleScheme scheme : schemes) check_root(scheme, 3);
+  for (const MerkleScheme scheme : merkle_schemes) check_root(scheme, 3);
 }
 
 TEST_CASE("Merkle roots are right for any count of leaves") {
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     for (std::size_t count = 1; count <= 70; ++count) check_root(scheme, count);
     for (const std::size_t count : {511U, 513U, 5000U}) check_root(scheme, count);
   }
@@ -54,7 +52,7 @@ TEST_CASE("leaf hashes may come in pieces, and be more than the memory budget") 
   rig.settings.memory_limit = 1 << 18;
   const Device small = rig.open();
   const Bytes hashes = Random(2).bytes(std::size_t{32} * 9000);
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     MerkleHasher hasher(small, scheme);
     std::size_t done = 0;
     for (const std::size_t count : {1U, 511U, 512U, 513U, 1024U, 1025U, 1538U, 4097U, 9000U}) {
@@ -69,7 +67,7 @@ TEST_CASE("Merkle leaves are hashed as their scheme says") {
   std::vector<std::uint32_t> offsets{0};
   while (offsets.size() < 140) offsets.push_back(offsets.back() + static_cast<std::uint32_t>(offsets.size() - 1));
   offsets.push_back(300'000);
-  for (const MerkleScheme scheme : schemes) {
+  for (const MerkleScheme scheme : merkle_schemes) {
     std::vector<Bytes> leaves;
     for (std::size_t i = 1; i < offsets.size(); ++i) {
       leaves.push_back(plain_merkle_leaf(scheme, {bytes.begin() + offsets[i - 1], bytes.begin() + offsets[i]}));

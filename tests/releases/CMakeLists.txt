@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD OFF) # Each program is one file, and stays under this folder's .clang-tidy.
+
 # Each program sees what a user's program sees: the public headers, and none of the project's own flags.
 file(GLOB programs CONFIGURE_DEPENDS */program.cpp)
 foreach(program IN LISTS programs)

@@ -2,6 +2,7 @@
 
 // Right answers from code that shares nothing with the library.
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -49,6 +50,8 @@ KnownHash known_blake3_derive_key(std::string_view context, std::size_t size = 3
 KnownHash known_cubehash(const CubeHashParameters& parameters = {});
 /// The host runs the devices' text, so this is an oracle only for the engines. Published answers hold the text itself.
 KnownHash x11_on_host();
+
+inline constexpr std::array merkle_schemes{MerkleScheme::bitcoin, MerkleScheme::rfc6962, MerkleScheme::plain};
 
 /// By each scheme's own definition: Bitcoin's a level at a time, and the others by splitting, as RFC 6962 does. Each
 /// has its own hash by default.

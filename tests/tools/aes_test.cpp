@@ -8,13 +8,14 @@ namespace portakern::test {
 namespace {
 
 const std::string key = "000102030405060708090a0b0c0d0e0f";
-const std::string encrypt = "portakern aes encrypt --mode ecb --key " + key;
-const std::string decrypt = "portakern aes decrypt --mode ecb --key " + key;
+const std::string ecb_encrypt = "portakern aes encrypt --mode ecb --key " + key;
+const std::string ecb_decrypt = "portakern aes decrypt --mode ecb --key " + key;
 using Names = std::vector<std::string>;
 
 TEST_CASE_METHOD(Folder, "a file of 218,103,808 bytes equals that of openssl enc", "[tools]") {
   write("plain", Random(1).bytes(218'103'808));
-  output_of(*this, encrypt + " -i plain -o cipher && openssl enc -aes-128-ecb -K " + key + " -in plain | cmp - cipher");
+  output_of(*this,
+            ecb_encrypt + " -i plain -o cipher && openssl enc -aes-128-ecb -K " + key + " -in plain | cmp - cipher");
 }
 
 TEST_CASE_METHOD(Folder, "files go both ways between aes and openssl enc", "[tools]") {
@@ -50,7 +51,7 @@ TEST_CASE_METHOD(Folder, "aes counts XTS's tweaks in steps, as LUKS2 does", "[to
         openssl_encrypt_xts(from_hex(double_key), {4096, 16, 8}, plain));
   check_fails(*this, command + " --sector-step 0", 2, "step is 0");
   check_fails(*this, command + " --sector-step 7e18 -o new", 2, "2^64 - 1");
-  check_fails(*this, encrypt + " --sector-step 8", 2, "takes no");
+  check_fails(*this, ecb_encrypt + " --sector-step 8", 2, "takes no");
 }
 
 TEST_CASE_METHOD(Folder, "aes checks a GCM tag before it releases a byte, from a file or a pipe", "[tools]") {
@@ -88,7 +89,7 @@ TEST_CASE_METHOD(Folder, "aes draws GCM's IV and puts it first, and cuts the tag
   check_fails(*this, open + " --iv 00", 2, "excludes");
   check_fails(*this, "portakern aes encrypt --mode gcm --iv 00 --tag-size 11 --key " + key, 2, "12 to 16");
   check_fails(*this, "portakern aes encrypt --mode ctr --iv-prefix --key " + key, 2, "takes no --iv-prefix");
-  check_fails(*this, encrypt + " --tag-size 16", 2, "takes no --tag-size");
+  check_fails(*this, ecb_encrypt + " --tag-size 16", 2, "takes no --tag-size");
 }
 
 TEST_CASE_METHOD(Folder, "aes refuses an IV that is missing, of the wrong length or of no use", "[tools]") {
@@ -104,13 +105,15 @@ TEST_CASE_METHOD(Folder, "aes refuses an IV that is missing, of the wrong length
 TEST_CASE_METHOD(Folder, "aes works through pipes, with and without padding, and on its own input", "[tools]") {
   const Bytes plain = Random(2).bytes(48);
   write("data", plain);
-  CHECK(bytes_of(output_of(*this, "cat data | " + encrypt)) == openssl_encrypt("ecb", from_hex(key), {}, plain, true));
-  CHECK(bytes_of(output_of(*this, encrypt + " --no-pad < data")) == openssl_encrypt("ecb", from_hex(key), {}, plain));
-  CHECK(output_of(*this, encrypt + " | " + decrypt).empty());
+  CHECK(bytes_of(output_of(*this, "cat data | " + ecb_encrypt)) ==
+        openssl_encrypt("ecb", from_hex(key), {}, plain, true));
+  CHECK(bytes_of(output_of(*this, ecb_encrypt + " --no-pad < data")) ==
+        openssl_encrypt("ecb", from_hex(key), {}, plain));
+  CHECK(output_of(*this, ecb_encrypt + " | " + ecb_decrypt).empty());
 
-  output_of(*this, "chmod 640 data && ln -s data link && " + encrypt + " -i data -o link");
+  output_of(*this, "chmod 640 data && ln -s data link && " + ecb_encrypt + " -i data -o link");
   CHECK(bytes_of(read("data")) == openssl_encrypt("ecb", from_hex(key), {}, plain, true));
-  CHECK(output_of(*this, decrypt + " -i data -o data && stat -c %a data && readlink link") == "640\ndata\n");
+  CHECK(output_of(*this, ecb_decrypt + " -i data -o data && stat -c %a data && readlink link") == "640\ndata\n");
   CHECK(bytes_of(read("data")) == plain);
   CHECK(names() == Names{"data", "link"});
 }
@@ -133,16 +136,16 @@ TEST_CASE_METHOD(Folder, "an error in aes leaves no output and keeps an old one"
   write("data", Bytes(40));
   write("blocks", Bytes(32));
   write("old", "precious");
-  check_fails(*this, encrypt + "00 -i data -o new", 2, "the key has 17 bytes");
-  check_fails(*this, encrypt + "x -i data -o new", 2, "--key: 'x' at position 33");
+  check_fails(*this, ecb_encrypt + "00 -i data -o new", 2, "the key has 17 bytes");
+  check_fails(*this, ecb_encrypt + "x -i data -o new", 2, "--key: 'x' at position 33");
   check_fails(*this, "portakern aes encrypt --mode ecb", 2, "--key");
-  check_fails(*this, encrypt + " --no-pad -i data -o new", 2, "ends 8 bytes into");
-  check_fails(*this, decrypt + " -i data -o new", 1, "cut");
-  check_fails(*this, decrypt + " -i blocks -o old", 1, "bad padding");
-  check_fails(*this, encrypt + " -i missing -o old", 1, "cannot read missing");
-  check_fails(*this, encrypt + " -i data -o no/such/folder", 1, "cannot write no/such/folder");
-  check_fails(*this, encrypt + " -i data -o /dev/full", 1, "No space left");
-  check_fails(*this, "ulimit -f 10000; head -c 11000000 /dev/zero | " + encrypt + " -o old", 1, "File too large");
+  check_fails(*this, ecb_encrypt + " --no-pad -i data -o new", 2, "ends 8 bytes into");
+  check_fails(*this, ecb_decrypt + " -i data -o new", 1, "cut");
+  check_fails(*this, ecb_decrypt + " -i blocks -o old", 1, "bad padding");
+  check_fails(*this, ecb_encrypt + " -i missing -o old", 1, "cannot read missing");
+  check_fails(*this, ecb_encrypt + " -i data -o no/such/folder", 1, "cannot write no/such/folder");
+  check_fails(*this, ecb_encrypt + " -i data -o /dev/full", 1, "No space left");
+  check_fails(*this, "ulimit -f 10000; head -c 11000000 /dev/zero | " + ecb_encrypt + " -o old", 1, "File too large");
   CHECK(names() == Names{"blocks", "data", "old"});
   CHECK(read("old") == "precious");
 }

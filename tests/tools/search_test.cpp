@@ -5,7 +5,7 @@
 namespace portakern::test {
 namespace {
 
-const std::string search = "portakern " + hello_options;
+const std::string hello_search = "portakern " + hello_options;
 const std::string first_header =
     "0100000000000000000000000000000000000000000000000000000000000000000000003ba3edfd7a7b12b27ac72c3e67768f617fc81bc3"
     "888a51323a9fb8aa4b1e5e4a29ab5f49ffff001d";
@@ -20,9 +20,9 @@ TEST_CASE_METHOD(Folder, "search -a sha512 prints the nonces whose sha512sum pas
 
 TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text or JSON", "[tools]") {
   const std::string lines = hello_hits(8, 10, 5000);
-  CHECK(output_of(*this, search + "--zero-bits 8 --from 010 --count 5000 --all") == lines);
-  CHECK(output_of(*this, search + "--amoveo 2047 --from 0xa") == first_line(lines));
-  CHECK(output_of(*this, search + "--target 00" + std::string(62, 'F') + " --from 10") == first_line(lines));
+  CHECK(output_of(*this, hello_search + "--zero-bits 8 --from 010 --count 5000 --all") == lines);
+  CHECK(output_of(*this, hello_search + "--amoveo 2047 --from 0xa") == first_line(lines));
+  CHECK(output_of(*this, hello_search + "--target 00" + std::string(62, 'F') + " --from 10") == first_line(lines));
   CHECK(output_of(*this,
                   "portakern search -a cubehash16/32-512 --prefix-hex 01 --nonce le:2 --suffix-hex 0xFF --zero-bits 0 "
                   "--from 515 --json") == fmt::format(R"({{"nonce":"515","digest":"{}","message":"010302ff"}})"
@@ -33,7 +33,7 @@ TEST_CASE_METHOD(Folder, "search prints the lowest hit, or all of them, as text 
 TEST_CASE_METHOD(Folder, "search -a takes SHA-3 and BLAKE3", "[tools]") {
   for (const auto& [name, oracle] : {std::pair("sha3-256", "openssl dgst -sha3-256 -r"), {"blake3", "b3sum"}}) {
     const std::string digest = output_of(*this, fmt::format("printf hello77! | {} | head -c 64", oracle));
-    CHECK(output_of(*this, fmt::format("{}-a {} --count 99 --equals {}", search, name, digest)) ==
+    CHECK(output_of(*this, fmt::format("{}-a {} --count 99 --equals {}", hello_search, name, digest)) ==
           "77 " + digest + '\n');
   }
 }
@@ -41,11 +41,11 @@ TEST_CASE_METHOD(Folder, "search -a takes SHA-3 and BLAKE3", "[tools]") {
 TEST_CASE_METHOD(Folder, "search --equals finds the message of a digest", "[tools]") {
   const std::string digest = hex_of(openssl_sha256(bytes_of("hello4711!")));
   const std::string range = " --count 9000 --all --checkpoint place";
-  CHECK(output_of(*this, search + "--equals " + digest + range) == "4711 " + digest + '\n');
-  check_fails(*this, search + "--target " + digest + range, 2, "the checkpoint of another search");
-  check_fails(*this, search + "--count 4711 --equals " + digest, 1, "no hit");
-  check_fails(*this, search + "--equals 00ff", 2, "--equals: there are 4 hex digits, and must be 64");
-  check_fails(*this, search + "--zero-bits 1 --equals " + digest, 2, "excludes");
+  CHECK(output_of(*this, hello_search + "--equals " + digest + range) == "4711 " + digest + '\n');
+  check_fails(*this, hello_search + "--target " + digest + range, 2, "the checkpoint of another search");
+  check_fails(*this, hello_search + "--count 4711 --equals " + digest, 1, "no hit");
+  check_fails(*this, hello_search + "--equals 00ff", 2, "--equals: there are 4 hex digits, and must be 64");
+  check_fails(*this, hello_search + "--zero-bits 1 --equals " + digest, 2, "excludes");
 }
 
 TEST_CASE_METHOD(Folder, "an option's text stays as it is, also if empty", "[tools]") {
@@ -63,20 +63,20 @@ TEST_CASE_METHOD(Folder, "search solves Bitcoin's first header", "[tools]") {
 }
 
 TEST_CASE_METHOD(Folder, "search exits 1 without a hit, and 2 on bad input", "[tools]") {
-  check_fails(*this, search + "--zero-bits 80 --count 1000", 1, "no hit");
-  check_fails(*this, search, 2, "say what a hit is");
-  check_fails(*this, search + "--zero-bits 1 --amoveo 1", 2, "excludes");
-  check_fails(*this, search + "--target 00ff", 2, "--target: there are 4 hex digits, and must be 64");
-  check_fails(*this, search + "--amoveo 1 --from -1", 2, "--from: '-1'");
-  check_fails(*this, search + "--amoveo 1 --from 18446744073709551615 --count 2", 2, "passes");
-  check_fails(*this, search + "--amoveo 4294967296", 2, "at most 65535");
+  check_fails(*this, hello_search + "--zero-bits 80 --count 1000", 1, "no hit");
+  check_fails(*this, hello_search, 2, "say what a hit is");
+  check_fails(*this, hello_search + "--zero-bits 1 --amoveo 1", 2, "excludes");
+  check_fails(*this, hello_search + "--target 00ff", 2, "--target: there are 4 hex digits, and must be 64");
+  check_fails(*this, hello_search + "--amoveo 1 --from -1", 2, "--from: '-1'");
+  check_fails(*this, hello_search + "--amoveo 1 --from 18446744073709551615 --count 2", 2, "passes");
+  check_fails(*this, hello_search + "--amoveo 4294967296", 2, "at most 65535");
   check_fails(*this, "portakern search --nonce be:9 --amoveo 1", 2, "be:1 to be:8");
   check_fails(*this, "portakern search --nonce hex --prefix-hex 0g --amoveo 1", 2, "--prefix-hex: 'g' at position 2");
   check_fails(*this, "portakern search --bitcoin " + first_header, 2, "has 76 bytes");
 }
 
 TEST_CASE_METHOD(Folder, "two PoCL devices give what one gives", "[tools]") {
-  const std::string two = "OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= POCL_DEVICES='pthread pthread' " + search +
+  const std::string two = "OCL_ICD_FILENAMES= CUDA_VISIBLE_DEVICES= POCL_DEVICES='pthread pthread' " + hello_search +
                           "--zero-bits 6 --count 50000 ";
   const std::string lines = hello_hits(6, 0, 50'000);
   CHECK((output_of(*this, two + "--all --device all") == lines));
@@ -86,7 +86,7 @@ TEST_CASE_METHOD(Folder, "two PoCL devices give what one gives", "[tools]") {
 
 TEST_CASE_METHOD(Folder, "a search goes on from its checkpoint after a signal, and skips no nonce", "[tools]") {
   const bool is_gpu = device().info().type == DeviceType::gpu;
-  const std::string endless = search + (is_gpu ? "--zero-bits 28" : "--zero-bits 17") + " --all --from 5";
+  const std::string endless = hello_search + (is_gpu ? "--zero-bits 28" : "--zero-bits 17") + " --all --from 5";
   const auto place = [&] { return std::stoull(nlohmann::json::parse(read("place"))["searched"].get<std::string>()); };
   const auto run_until_it_moves_on = [&](const std::string& signal, std::uint64_t from) {
     return run(fmt::format("set -m; {} --checkpoint place >> hits & for i in {{1..1200}}; do sleep 0.1; "
@@ -105,7 +105,7 @@ TEST_CASE_METHOD(Folder, "a search goes on from its checkpoint after a signal, a
 
 TEST_CASE_METHOD(Folder, "a search holds its checkpoint against a second one, and outlives a hang-up under nohup",
                  "[tools]") {
-  const std::string endless = search + "--zero-bits 200 --checkpoint place";
+  const std::string endless = hello_search + "--zero-bits 200 --checkpoint place";
   const auto result = run(fmt::format(R"(
       await_save() {{ old=$(cat place); for i in {{1..1200}}; do [[ $(cat place) == "$old" ]] && kill -0 $! || break; sleep 0.1; done; }}
       nohup {0} & await_save; await_save
@@ -123,18 +123,19 @@ TEST_CASE_METHOD(Folder, "a checkpoint of version 1 opens, and any other file is
   const std::string stored =
       R"({"format": "portakern-search-checkpoint", "version": 1, "puzzle": ")" + puzzle +
       R"(", "from": "100", "last": "5099", "all": true, "searched": "3000", "printed_a_hit": true, "finished": false})";
-  const std::string same = search + "--zero-bits 8 --all --from 100 --count 5000 --checkpoint ";
+  const std::string same = hello_search + "--zero-bits 8 --all --from 100 --count 5000 --checkpoint ";
   write("place", "\xef\xbb\xbf" + stored + "\r\n");
   CHECK(output_of(*this, same + "place") == hello_hits(8, 3100, 2000));
   CHECK(output_of(*this, same + "place").empty());
 
-  const std::string lowest = search + "--zero-bits 12 --checkpoint lowest";
+  const std::string lowest = hello_search + "--zero-bits 12 --checkpoint lowest";
   CHECK(output_of(*this, lowest + " && " + lowest) ==
         first_line(hello_hits(12, 0, 50'000)) + first_line(hello_hits(12, 0, 50'000)));
 
   write("place", stored);
-  check_fails(*this, search + "--zero-bits 9 --all --from 100 --count 5000 --checkpoint place", 2, "another search");
-  check_fails(*this, search + "--zero-bits 8 --all --checkpoint place", 2, "another search");
+  check_fails(*this, hello_search + "--zero-bits 9 --all --from 100 --count 5000 --checkpoint place", 2,
+              "another search");
+  check_fails(*this, hello_search + "--zero-bits 8 --all --checkpoint place", 2, "another search");
   CHECK(read("place") == stored);
   check_fails(*this, "sed 's/: 1,/: 2,/' place > later; " + same + "later", 2, "later version");
   check_fails(*this, "head -c 99 place > cut; " + same + "cut", 2, "damaged");

@@ -18,8 +18,6 @@ namespace {
 
 constexpr std::string_view spool_name = "a temporary file (TMPDIR chooses its folder)";
 
-int leave_open(std::FILE* /*file*/) { return 0; }
-
 }  // namespace
 
 Input::Input(const std::string& path) : name_(path == "-" ? "standard input" : path), file_(stdin, leave_open) {

@@ -10,6 +10,9 @@
 
 namespace portakern::tools {
 
+/// Stands for std::fclose beside a standard stream.
+inline int leave_open(std::FILE* /*file*/) { return 0; }
+
 /// A file to read, or standard input for "-". Every fault is a FileError.
 class Input {
  public:

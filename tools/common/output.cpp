@@ -18,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-int leave_open(std::FILE* /*file*/) { return 0; }
-
 struct stat status_of(int descriptor) {
   struct stat status {};
   fstat(descriptor, &status);

@@ -6,7 +6,6 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(portakern_python NB_SUPPRESS_WARNINGS ${sources})
 portakern_own_target(portakern_python)
-portakern_precompile(portakern_python <nanobind/nanobind.h>)
 target_link_libraries(portakern_python PRIVATE portakern)
 target_compile_definitions(portakern_python PRIVATE PORTAKERN_VERSION="${PROJECT_VERSION}"
                                                     $<$<BOOL:${PORTAKERN_CUDA}>:PORTAKERN_CUDA>)

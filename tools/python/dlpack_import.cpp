@@ -45,7 +45,7 @@ const Tensor& own(Call& call, Kind* managed) {
 }
 
 template <class Kind>
-const Tensor* open_capsule(Call& call, nb::handle capsule) {
+const Tensor* take_tensor(Call& call, nb::handle capsule) {
   if (PyCapsule_IsValid(capsule.ptr(), Kind::name) == 0) return nullptr;
   auto* const managed = static_cast<Kind*>(PyCapsule_GetPointer(capsule.ptr(), Kind::name));
   PyCapsule_SetName(capsule.ptr(), Kind::used_name);
@@ -96,8 +96,8 @@ const Tensor& take_by_capsule(Call& call, nb::handle object) {
     if (!error.matches(PyExc_TypeError)) throw;
     capsule = object.attr("__dlpack__")(**options);  // As the protocol has it for an older producer.
   }
-  if (const Tensor* tensor = open_capsule<Managed>(call, capsule)) return *tensor;
-  if (const Tensor* tensor = open_capsule<Unversioned>(call, capsule)) return *tensor;
+  if (const Tensor* tensor = take_tensor<Managed>(call, capsule)) return *tensor;
+  if (const Tensor* tensor = take_tensor<Unversioned>(call, capsule)) return *tensor;
   refuse_type("what __dlpack__ gave", capsule, "a capsule that has not been used");
 }
 

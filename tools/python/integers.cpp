@@ -119,7 +119,7 @@ void bind_operators(nb::class_<Integer>& type) {
   });
 }
 
-std::string describe(const Integer& number) {
+std::string repr_of(const Integer& number) {
   const std::uint64_t bits = number.bit_length();
   if (bits > most_shown_bits) return fmt::format("<portakern.Integer of {} bits>", bits);
   return fmt::format("portakern.Integer({})", number.to_string());
@@ -164,7 +164,7 @@ void bind_integers(nb::module_& module) {
              return checked(PyObject_Format(
                  (spec.equal(nb::str("")) ? nb::object(nb::str(self)) : nb::int_(self)).ptr(), spec.ptr()));
            })
-      .def("__repr__", describe, released)
+      .def("__repr__", repr_of, released)
       .def("__pos__", [](const Integer& a) { return a; })
       .def("__neg__", [](const Integer& a) { return -a; })
       .def("__abs__", [](const Integer& a) { return abs(a); })

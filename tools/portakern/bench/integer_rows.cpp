@@ -44,12 +44,12 @@ Measurement add(const Harness& harness) {
 }
 
 // Results are checked on the host modulo a prime that the library does not use.
-constexpr std::uint64_t check_prime = 4'294'967'291;
+constexpr std::uint64_t residue_prime = 4'294'967'291;
 
 std::uint64_t residue(const Device& device, const limbs::Operand& number) {
   const auto words = device.download(number);
   std::uint64_t value = 0;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) value = (value << 32 | *word) % check_prime;
+  for (auto word = words.rbegin(); word != words.rend(); ++word) value = (value << 32 | *word) % residue_prime;
   return value;
 }
 
@@ -69,7 +69,7 @@ Measurement multiply(const Harness& harness) {
   const auto b = harness.random_words(bits / 32, 2);
   const auto product = harness.random_words(bits / 16, 3);
   const double seconds = harness.seconds_per_call([&] { limbs::multiply(device, a, b, product); });
-  require_right(residue(device, a) * residue(device, b) % check_prime == residue(device, product));
+  require_right(residue(device, a) * residue(device, b) % residue_prime == residue(device, product));
   return in_milliseconds(bits, seconds);
 }
 
@@ -81,7 +81,7 @@ Measurement division(const Harness& harness) {
   const Integer b = random_integer(harness, bits, 2);
   std::optional<Division> result;
   const double seconds = harness.seconds_per_call([&] { result = divide(a, b); });
-  require_right((residue(result->quotient) * residue(b) + residue(result->remainder)) % check_prime == residue(a) &&
+  require_right((residue(result->quotient) * residue(b) + residue(result->remainder)) % residue_prime == residue(a) &&
                 result->remainder < b);
   return in_milliseconds(bits, seconds);
 }
@@ -92,18 +92,18 @@ Measurement square_root(const Harness& harness) {
   Integer root(harness.device());
   const double seconds = harness.seconds_per_call([&] { root = sqrt(a); });
   const Integer rest = a - root * root;
-  require_right((residue(root) * residue(root) + residue(rest)) % check_prime == residue(a) && rest >= 0 &&
+  require_right((residue(root) * residue(root) + residue(rest)) % residue_prime == residue(a) && rest >= 0 &&
                 rest <= 2 * root);
   return in_milliseconds(bits, seconds);
 }
 
-Measurement decimal(const Harness& harness) {
+Measurement decimal_text(const Harness& harness) {
   const std::size_t bits = newton_bits(harness);
   const Integer a = random_integer(harness, bits, 1);
   std::string text;
   const double seconds = harness.seconds_per_call([&] { text = a.to_string(); });
   std::uint64_t value = 0;
-  for (const char digit : text) value = (10 * value + static_cast<std::uint64_t>(digit - '0')) % check_prime;
+  for (const char digit : text) value = (10 * value + static_cast<std::uint64_t>(digit - '0')) % residue_prime;
   require_right(value == residue(a));
   return in_milliseconds(bits, seconds);
 }
@@ -133,7 +133,7 @@ std::vector<Row> integer_rows() {
           {"int.mul.30", "ms", "bits", multiply<30, 24>},
           {"int.div.27", "ms", "bits", division},
           {"int.sqrt.27", "ms", "bits", square_root},
-          {"int.decimal.27", "ms", "bits", decimal},
+          {"int.decimal.27", "ms", "bits", decimal_text},
           {"pi.8", "s", "decimals", decimals_of_pi<100'000'000, 100'000>},
           {"pi.9", "s", "decimals", decimals_of_pi<1'000'000'000, 1'000'000>}};
 }
