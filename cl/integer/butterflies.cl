@@ -3,6 +3,7 @@
 // Four levels of a number-theoretic transform, on sixteen points in registers.
 
 #include "cl/integer/twiddles.cl"
+#include "cl/prelude/unroll.cl"
 
 // Going forward, points are below 2p, which spares a reduction. The inverse takes points below p, and doubles them.
 FUNCTION void butterfly(uint* low, uint* high, Factor w, uint p, bool inverse) {
@@ -14,7 +15,7 @@ FUNCTION void butterfly(uint* low, uint* high, Factor w, uint p, bool inverse) {
 
 // x[i] is a point of the i-th sixteenth of the block at place `root`. Bits 3 to 0 of `active` tell which of the levels
 // are done.
-FUNCTION void butterflies(uint* x, LOCAL const TwiddleHeap* heap, uint root, uint active, uint p, bool inverse) {
+INLINE_ON_GPU void butterflies(uint* x, LOCAL const TwiddleHeap* heap, uint root, uint active, uint p, bool inverse) {
   Factor w[16];
   read_heap(heap, root, w);
   UNROLL

@@ -6,6 +6,7 @@
 #include "cl/integer/carry.cl"
 #include "cl/integer/limbs.cl"
 #include "cl/integer/product_plan.cl"
+#include "cl/prelude/unroll.cl"
 
 // The four columns from `place` on, a multiple of four.
 FUNCTION void schoolbook_columns(GLOBAL const uint* a, uint a_limbs, GLOBAL const uint* b, uint b_limbs, uint place,
@@ -57,8 +58,8 @@ typedef struct {
   ulong spill;
 } ColumnSum;
 
-FUNCTION ColumnSum sum_columns(const ProductPlan* plan, GLOBAL const uint* a, GLOBAL const uint* b,
-                               GLOBAL const uint* addend, GLOBAL const uint* work, uint index) {
+INLINE_ON_GPU ColumnSum sum_columns(const ProductPlan* plan, GLOBAL const uint* a, GLOBAL const uint* b,
+                                    GLOBAL const uint* addend, GLOBAL const uint* work, uint index) {
   const uint item = index / plan->stride;
   const uint place = index % plan->stride;
   Triple columns[4] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};

@@ -3,11 +3,12 @@
 // Numbers of a few limbs in registers. `count` is a constant wherever these are inlined.
 
 #include "cl/prelude/prelude.cl"
+#include "cl/prelude/unroll.cl"
 
 #define SHORT_LIMBS 32
 
 // x = x * factor + addend. Returns the limb that passes the end.
-FUNCTION uint scale_short(uint* x, uint count, uint factor, uint addend) {
+INLINE_ON_GPU uint scale_short(uint* x, uint count, uint factor, uint addend) {
   UNROLL
   for (uint i = 0; i < SHORT_LIMBS; ++i) {
     if (i >= count) continue;
