@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -21,13 +20,16 @@ class Flattener {
   explicit Flattener(const std::vector<BuildParameter>& parameters) : parameters_(parameters) {}
 
   void paste(const SourceFile& file) {
-    if (!pasted_.insert(file.path).second) return;
+    if (std::ranges::find(pasted_, file.path) != pasted_.end()) return;
+    pasted_.push_back(file.path);
     text += fmt::format("#ifndef {0}\n#define {0}\n#line 1 \"{1}\"\n", macro_name(file.path), file.path);
     std::string_view rest = file.text;
     for (std::size_t number = 1; !rest.empty(); ++number) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      if (line.starts_with(include)) {
+      if (!line.starts_with('#')) {
+        text.append(line) += '\n';
+      } else if (line.starts_with(include)) {
         paste(file_named(line.substr(include.size())));
         text += fmt::format("#line {} \"{}\"\n", number + 1, file.path);
       } else {
@@ -52,14 +54,14 @@ class Flattener {
 
   // The compiler may skip a branch, so a file from there is pasted again where it is next wanted, within its guard.
   void follow_branches(std::string_view line) {
-    if (line.starts_with("#if")) before_branches_.push_back(pasted_);
-    if (line.starts_with("#el") || line.starts_with("#endif")) pasted_ = before_branches_.back();
-    if (line.starts_with("#endif")) before_branches_.pop_back();
+    if (line.starts_with("#if")) pasted_before_branches_.push_back(pasted_.size());
+    if (line.starts_with("#el") || line.starts_with("#endif")) pasted_.resize(pasted_before_branches_.back());
+    if (line.starts_with("#endif")) pasted_before_branches_.pop_back();
   }
 
   const std::vector<BuildParameter>& parameters_;
-  std::set<std::string_view> pasted_;
-  std::vector<std::set<std::string_view>> before_branches_;
+  std::vector<std::string_view> pasted_;
+  std::vector<std::size_t> pasted_before_branches_;
 };
 
 }  // namespace
