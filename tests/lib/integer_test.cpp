@@ -79,12 +79,16 @@ TEST_CASE("an Integer counts, tests and takes built-in integers as one of them d
   CHECK((divide(a, -4).remainder == 3 && floor_divide(-71, a).quotient == -3));
 }
 
-// A program may have had to write its own.
+// A program may have had to write its own. No other test may see it.
+namespace own_gcd {
+
 Integer gcd(Integer a, const Integer&) { return a = -99; }
 
 TEST_CASE("a program's own gcd is still the one that it calls") {
   CHECK(gcd(Integer(device(), 4), Integer(device(), 6)) == -99);
 }
+
+}  // namespace own_gcd
 
 template <class T>
 void check_range_of() {
