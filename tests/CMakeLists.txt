@@ -27,7 +27,8 @@ add_dependencies(portakern-tests portakern_command portakern_probe portakern_cha
 # Preloaded into the commands, and so also into a driver's linker, which has no sanitizer.
 foreach(lack threads unnamed_files)
   add_library(without_${lack} MODULE tools/without_${lack}.cpp)
-  set_target_properties(without_${lack} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  set_target_properties(without_${lack} PROPERTIES PREFIX "" UNITY_BUILD OFF
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
   target_compile_options(without_${lack} PRIVATE -fno-sanitize=all)
   target_link_options(without_${lack} PRIVATE -fno-sanitize=all)
   target_compile_features(without_${lack} PRIVATE cxx_std_20)
