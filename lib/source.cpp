@@ -27,13 +27,11 @@ class Flattener {
     for (std::size_t number = 1; !rest.empty(); ++number) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      if (!line.starts_with('#')) {
-        text.append(line) += '\n';
-      } else if (line.starts_with(include)) {
+      if (line.starts_with(include)) {
         paste(file_named(line.substr(include.size())));
         text += fmt::format("#line {} \"{}\"\n", number + 1, file.path);
       } else {
-        follow_branches(line);
+        if (line.starts_with('#')) follow_branches(line);
         text.append(line == "#pragma once" ? "" : line) += '\n';
       }
     }
