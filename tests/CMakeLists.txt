@@ -67,12 +67,20 @@ set_source_files_properties(lib/contract_test.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 target_compile_options(portakern-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
 include(Catch)
+# The others wait for this one, or those that run side by side would each compile the same programs.
+set(first_test "every program passes its known answer")
+add_test(NAME ${first_test} COMMAND portakern-tests "[every-program]")
+set_tests_properties(${first_test} PROPERTIES TIMEOUT 600)
+if(PORTAKERN_CUDA)
+  catch_discover_tests(portakern-tests TEST_SPEC "[nvrtc]" PROPERTIES TIMEOUT 600)
+endif()
 catch_discover_tests(portakern-driver-tests PROPERTIES TIMEOUT 600)
-catch_discover_tests(portakern-tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-                     PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skipped:.(PORTAKERN_VECTORS|python3)")
+catch_discover_tests(portakern-tests TEST_SPEC "~[.]~[nvrtc]~[every-program]" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                     PROPERTIES DEPENDS ${first_test} TIMEOUT 600
+                                SKIP_REGULAR_EXPRESSION "skipped:.(PORTAKERN_VECTORS|python3)")
 
 if(PORTAKERN_PYTHON)
   add_test(NAME pytest COMMAND "${Python_EXECUTABLE}" -B -m pytest --quiet WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(pytest PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT
+  set_tests_properties(pytest PROPERTIES DEPENDS ${first_test} TIMEOUT 900 COST 100 ENVIRONMENT
                        "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
 endif()

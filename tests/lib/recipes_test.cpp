@@ -26,7 +26,7 @@ std::set<std::string> kernels_in(std::string_view source) {
   return names;
 }
 
-TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny]") {
+TEST_CASE("each program passes a known answer that runs every one of its kernels", "[tiny][every-program]") {
   for (const Recipe& recipe : all_recipes()) {
     const std::set<std::string> launched = kernels_run_by(recipe);
     for (const std::string& kernel : kernels_in(recipe.source(scalar_variant))) {
