@@ -26,7 +26,7 @@ KERNEL void aes_cbc_decrypt(ulong first_group, GLOBAL const uint* schedule, ulon
   for (uint turns = (count + AES_TURN_BLOCKS - 1) / AES_TURN_BLOCKS; turns > 0; --turns) {
     const uint first = (turns - 1) * AES_TURN_BLOCKS + local_index();
     Quad blocks[AES_BATCH];
-    if (first < count) aes_load_blocks(&core, in, first, count, true, blocks);
+    aes_load_blocks(&core, in, first, count, true, blocks);
     FOR_EACH_BLOCK (b) {
       const uint i = first + b * GROUP_SIZE;
       if (i < count) blocks[b] = xor_quads(blocks[b], load_quad(i == 0 ? link : in + 16 * (i - 1)));

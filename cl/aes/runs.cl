@@ -21,7 +21,7 @@ FUNCTION void aes_load_blocks(const AesCore* core, GLOBAL const uchar* in, uint 
                               Quad* blocks) {
   const Quad none = {{0, 0, 0, 0}};
   FOR_EACH_BLOCK (b) blocks[b] = first + b * GROUP_SIZE < count ? load_quad(in + 16 * (first + b * GROUP_SIZE)) : none;
-  aes_blocks(core, blocks, inverse);
+  if (first < count) aes_blocks(core, blocks, inverse);
 }
 
 FUNCTION void aes_store_blocks(const Quad* blocks, uint first, uint count, GLOBAL uchar* out) {
