@@ -7,8 +7,8 @@
 
 namespace portakern::detail {
 
-/// What a device does well. Kernels see each as HAS_ and its name, and cl/prelude/portable.cl has what stands in for
-/// it.
+/// What a device does well. Kernels see each but `bank_per_lane` as HAS_ and its name, and cl/prelude/portable.cl has
+/// what stands in for it.
 enum Ability : unsigned {
   three_input_logic = 1U << 0,
   byte_permute = 1U << 1,

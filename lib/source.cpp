@@ -69,7 +69,9 @@ std::string macro_text(const Variant& variant, const std::vector<BuildParameter>
                                             {"WORD_LANES", std::to_string(variant.word_lanes)},
                                             {"EXCHANGE_WIDTH", std::to_string(variant.exchange_width)},
                                             {"VARIANT_" + macro_name(variant.name), "1"}};
-  for (const std::string_view ability : variant.ability_names()) macros.emplace("HAS_" + macro_name(ability), "1");
+  Variant in_kernels = variant;
+  in_kernels.abilities &= ~bank_per_lane;  // Only the host asks, and PoCL compiles anew for a macro that nothing reads.
+  for (const std::string_view ability : in_kernels.ability_names()) macros.emplace("HAS_" + macro_name(ability), "1");
   for (const BuildParameter& parameter : parameters) {
     if (const auto* value = std::get_if<std::string>(&parameter.value)) macros[parameter.name] = *value;
   }

@@ -44,9 +44,7 @@ TEST_CASE("a crew takes each item once, in job after job, awake or asleep") {
   }
 }
 
-TEST_CASE("eight threads share one Device") {
-  Rig rig;
-  const Device shared = GENERATE(false, true) ? rig.open() : Device::open(device_spec());
+void check_jobs_on_threads(const Device& shared) {
   constexpr std::size_t jobs_each = 4 * all_jobs.size();
   const int right = on_threads([&](std::uint64_t thread) {
     int count = 0;
@@ -56,6 +54,13 @@ TEST_CASE("eight threads share one Device") {
     return count;
   });
   CHECK(right == thread_count * jobs_each);
+}
+
+TEST_CASE("eight threads share one Device") {
+  // Before the rig opens the device too: on PoCL, a second context compiles its own copy of each program.
+  check_jobs_on_threads(Device::open(device_spec()));
+  Rig rig;
+  check_jobs_on_threads(rig.open());
   CHECK(rig.compiles <= static_cast<int>(detail::all_recipes().size()));
 }
 
